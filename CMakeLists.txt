@@ -1,0 +1,38 @@
+cmake_minimum_required(VERSION 3.18...4.0)
+project(pyrandis VERSION 0.1.0 LANGUAGES CXX)
+
+option(PYRANDIS_PYTHON "Build the Python extension" ${SKBUILD})
+option(PYRANDIS_BENCH "Build the benchmarks" OFF)
+
+find_package(Threads REQUIRED)
+
+add_library(pyrandis INTERFACE)
+add_library(pyrandis::pyrandis ALIAS pyrandis)
+target_include_directories(pyrandis INTERFACE
+  $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/cpp/include> $<INSTALL_INTERFACE:include>)
+target_compile_features(pyrandis INTERFACE cxx_std_20)
+target_link_libraries(pyrandis INTERFACE Threads::Threads)
+# A fused multiply-add rounds differently, and a seed must give one result on every processor.
+target_compile_options(pyrandis INTERFACE
+  $<$<CXX_COMPILER_ID:GNU,Clang,AppleClang>:-ffp-contract=off>)
+
+# For the targets built here, not for those of users.
+add_compile_options("$<$<CXX_COMPILER_ID:GNU,Clang,AppleClang>:-Wall;-Wextra;-Wpedantic>")
+
+if(PYRANDIS_PYTHON)
+  set(PYBIND11_FINDPYTHON ON)
+  find_package(pybind11 CONFIG REQUIRED)
+  file(GLOB binding_sources CONFIGURE_DEPENDS bindings/*.cpp)
+  pybind11_add_module(_core NO_EXTRAS ${binding_sources})
+  target_link_libraries(_core PRIVATE pyrandis)
+  install(TARGETS _core DESTINATION pyrandis)
+endif()
+
+if(PYRANDIS_BENCH)
+  file(GLOB bench_sources CONFIGURE_DEPENDS bench/*.cpp)
+  foreach(source IN LISTS bench_sources)
+    get_filename_component(name ${source} NAME_WE)
+    add_executable(bench_${name} ${source})
+    target_link_libraries(bench_${name} PRIVATE pyrandis)
+  endforeach()
+endif()

@@ -1,0 +1,72 @@
+// What all bindings share: conversions, and running a job so that Ctrl-C can stop it.
+#pragma once
+
+#include <pybind11/numpy.h>
+#include <pybind11/pybind11.h>
+#include <pybind11/stl.h>
+
+#include <chrono>
+#include <future>
+
+#include "pyrandis/core/graph.hpp"
+
+namespace pyrandis::bindings {
+
+namespace py = pybind11;
+
+using VertexArray = py::array_t<Vertex, py::array::c_style | py::array::forcecast>;
+
+inline Vertices to_vertices(const VertexArray& array) {
+    return {array.data(), array.data() + array.size()};
+}
+
+template <class T = std::int64_t, class Range>
+py::array_t<T> to_array(const Range& values) {
+    py::array_t<T> array(static_cast<py::ssize_t>(std::size(values)));
+    std::ranges::copy(values, array.mutable_data());
+    return array;
+}
+
+/// Runs job(control) on another thread without the GIL. Meanwhile this thread handles signals and
+/// calls progress(fraction, best value or None). If either raises, the job is stopped and awaited;
+/// then the error goes to `on_error`, whose return means that the job's result is still wanted.
+template <class Job, class OnError>
+auto run(const py::object& progress, Job job, OnError on_error) {
+    Control control;
+    auto result = std::async(std::launch::async, [&] { return job(control); });
+    const auto finished = [&] {
+        const py::gil_scoped_release unlocked;
+        return result.wait_for(std::chrono::milliseconds(40)) == std::future_status::ready;
+    };
+    try {
+        while (!finished()) {
+            if (PyErr_CheckSignals() != 0) throw py::error_already_set();
+            if (progress.is_none()) continue;
+            const auto trace = control.trace();
+            progress(control.progress.load(),
+                     trace.empty() ? py::none() : py::cast(trace.back().value));
+        }
+    } catch (py::error_already_set& error) {
+        control.stop = true;
+        while (!finished()) continue;
+        on_error(error);
+    }
+    return result.get();
+}
+
+template <class Job>
+auto run(const py::object& progress, Job job) {
+    return run(progress, job, [](const py::error_already_set& error) { throw error; });
+}
+
+template <class Job>
+auto run(Job job) {
+    return run(py::none(), job);
+}
+
+void bind_core(py::module_& module);
+void bind_models(py::module_& module);
+void bind_formats(py::module_& module);
+void bind_search(py::module_& module);
+
+}  // namespace pyrandis::bindings

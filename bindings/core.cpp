@@ -1,0 +1,66 @@
+#include "common.hpp"
+#include "pyrandis/core/build.hpp"
+#include "pyrandis/core/cpu.hpp"
+
+namespace pyrandis::bindings {
+namespace {
+
+Graph graph_from_array(std::uint64_t n, const VertexArray& ends) {
+    const std::span<const Vertex> view(ends.data(), ends.size());
+    return run([&](Control& control) {
+        Buffer<Edge> edges(view.size() / 2);
+        for (std::size_t i = 0; i < edges.size(); ++i) edges[i] = {view[2 * i], view[2 * i + 1]};
+        return from_edges(n, std::move(edges), control);
+    });
+}
+
+py::array_t<std::int64_t> edge_array(const Graph& graph) {
+    py::array_t<std::int64_t> array({static_cast<py::ssize_t>(graph.m()), py::ssize_t{2}});
+    std::int64_t* next = array.mutable_data();
+    run([&](Control& control) {
+        graph.for_each_edge([&](Vertex u, Vertex v) {
+            control.throw_if_stopped();
+            *next++ = u;
+            *next++ = v;
+        });
+    });
+    return array;
+}
+
+}  // namespace
+
+void bind_core(py::module_& module) {
+    py::class_<Graph>(module, "Graph")
+        .def(py::init(&graph_from_array))
+        .def_property_readonly("n", &Graph::n)
+        .def_property_readonly("m", &Graph::m)
+        .def("edges", &edge_array)
+        .def("offsets", [](const Graph& graph) { return to_array(graph.rows().offsets); })
+        .def("neighbors",
+             [](const Graph& graph, Vertex v) {
+                 require(v < graph.n(), "v must be below n = ", graph.n(), ", not ", v);
+                 return to_array(graph.neighbors(v));
+             })
+        .def("complement",
+             [](const Graph& graph) {
+                 return run([&](Control& control) { return complement(graph, control); });
+             })
+        .def("find_conflict", [](const Graph& graph, const VertexArray& vertices) -> py::object {
+            const auto edge = find_conflict(graph, to_vertices(vertices));
+            return edge ? py::object(py::make_tuple(edge->u, edge->v)) : py::none();
+        });
+
+    module.def("require_within_limits", &require_within_limits);
+    module.def("active_variant",
+               [] { return variant_names[static_cast<std::size_t>(active_variant())]; });
+}
+
+}  // namespace pyrandis::bindings
+
+PYBIND11_MODULE(_core, module) {
+    using namespace pyrandis::bindings;
+    bind_core(module);
+    bind_models(module);
+    bind_formats(module);
+    bind_search(module);
+}

@@ -1,0 +1,49 @@
+#include "common.hpp"
+#include "pyrandis/formats/dimacs.hpp"
+#include "pyrandis/formats/edge_list.hpp"
+#include "pyrandis/formats/graph6.hpp"
+#include "pyrandis/formats/matrix_market.hpp"
+#include "pyrandis/formats/metis.hpp"
+
+namespace pyrandis::bindings {
+namespace {
+
+auto reader(Listing (*read)(std::string_view, const Control&)) {
+    return [read](std::string_view data) {
+        return run([&](Control& control) { return read(data, control); });
+    };
+}
+
+}  // namespace
+
+void bind_formats(py::module_& module) {
+    py::class_<Listing>(module, "Listing")
+        .def_readonly("first_id", &Listing::first_id)
+        .def_readonly("weights", &Listing::weights)
+        .def("build", [](Listing& listing) {
+            return run([&](Control& control) {
+                const std::size_t loops = listing.count_loops();
+                return std::pair(from_edges(listing.n, std::move(listing.edges), control), loops);
+            });
+        });
+
+    module.def("read_dimacs", reader(&read_dimacs));
+    module.def("read_binary_dimacs", reader(&read_binary_dimacs));
+    module.def("read_metis", reader(&read_metis));
+    module.def("read_matrix_market", reader(&read_matrix_market));
+    module.def("read_graph6", reader(&read_graph6));
+    module.def("read_id_pairs", [](std::string_view data) -> py::object {
+        const auto pairs = run([&](Control& control) { return read_id_pairs(data, control); });
+        if (!pairs) return py::none();
+        return py::make_tuple(to_array(pairs->ids), pairs->fewest_numbers, pairs->most_numbers);
+    });
+
+    module.def("write_edges", [](const Graph& graph, std::string_view prefix, Vertex first_id) {
+        return run([&](Control& control) { return write_edges(graph, prefix, first_id, control); });
+    });
+    module.def("write_metis_rows", [](const Graph& graph, const std::vector<std::string>& weights) {
+        return run([&](Control& control) { return write_metis_rows(graph, weights, control); });
+    });
+}
+
+}  // namespace pyrandis::bindings

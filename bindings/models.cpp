@@ -1,0 +1,29 @@
+#include "common.hpp"
+#include "pyrandis/models/regular.hpp"
+#include "pyrandis/models/uniform.hpp"
+
+namespace pyrandis::bindings {
+namespace {
+
+template <class Parameter>
+auto generator(Graph (*generate)(std::uint64_t, Parameter, std::uint64_t, const Control&)) {
+    return [generate](std::uint64_t n, Parameter parameter, std::uint64_t seed) {
+        return run([&](Control& control) { return generate(n, parameter, seed, control); });
+    };
+}
+
+}  // namespace
+
+void bind_models(py::module_& module) {
+    module.def("gnp", generator(&gnp));
+    module.def("gnm", generator(&gnm));
+    module.def("gnm_star", generator(&gnm_star));
+    module.def("random_regular", generator(&random_regular));
+    module.def(
+        "planted", [](std::uint64_t n, std::uint64_t k, std::uint64_t m, std::uint64_t seed) {
+            Planted result = run([&](Control& control) { return planted(n, k, m, seed, control); });
+            return py::make_tuple(std::move(result.graph), to_array(result.sigma));
+        });
+}
+
+}  // namespace pyrandis::bindings

@@ -1,0 +1,69 @@
+#include <map>
+
+#include "common.hpp"
+#include "pyrandis/search/solve.hpp"
+
+namespace pyrandis::bindings {
+namespace {
+
+/// Returns the set, the upper bound, the trace and whether Ctrl-C ended the run.
+py::tuple solve_graph(const Graph& graph, const SolveOptions& options, const py::object& progress) {
+    bool interrupted = false;
+    std::vector<double> trace;
+    const Bracket result = run(
+        progress,
+        [&](Control& control) {
+            Bracket found = solve(graph, options, control);
+            for (const auto [seconds, value] : control.trace())
+                trace.insert(trace.end(), {seconds, value});
+            return found;
+        },
+        [&](const py::error_already_set& error) {
+            if (!error.matches(PyExc_KeyboardInterrupt)) throw error;
+            interrupted = true;
+        });
+    return py::make_tuple(to_array(result.vertices), result.upper_bound, to_array<double>(trace),
+                          interrupted);
+}
+
+/// Applies one rule at one vertex. Returns None, or the graph left and a function that lifts its
+/// sets.
+py::object apply_rule(const Graph& graph, const std::string& name, Vertex v) {
+    static const std::map<std::string, bool (Reducer::*)(Vertex)> rules{
+        {"low_degree", &Reducer::low_degree},
+        {"domination", &Reducer::domination},
+        {"funnel", &Reducer::funnel},
+        {"twin", &Reducer::twin},
+        {"unconfined", &Reducer::unconfined}};
+    require(v < graph.n(), "v must be below n");
+    Control control;
+    Budget budget = Budget::of_work(Budget::unlimited, control);
+    Residual residual(graph);
+    if (Reducer reducer(residual); !(reducer.*rules.at(name))(v)) return py::none();
+    const Subgraph part = Splitter(residual).extract_all(budget);
+    const auto lift = [part, lifting = residual.lifting, n = graph.n()](const Vertices& vertices) {
+        return lifting.lift(n, part.to_original(vertices));
+    };
+    return py::make_tuple(part.graph, py::cpp_function(lift));
+}
+
+}  // namespace
+
+void bind_search(py::module_& module) {
+    py::enum_<Method>(module, "Method")
+        .value("auto", Method::automatic)
+        .value("anneal", Method::anneal)
+        .value("greedy", Method::greedy)
+        .value("min_degree", Method::min_degree)
+        .value("karp_sipser", Method::karp_sipser);
+
+    module.def("solve", [](const Graph& graph, Method method, std::optional<double> time_limit,
+                           double effort, unsigned threads, std::uint64_t seed,
+                           const VertexArray& start, const py::object& progress) {
+        return solve_graph(graph, {method, time_limit, effort, threads, seed, to_vertices(start)},
+                           progress);
+    });
+    module.def("apply_rule", &apply_rule);
+}
+
+}  // namespace pyrandis::bindings

@@ -1,0 +1,139 @@
+// Making graphs from edges and from other graphs, in linear time and without sorting.
+#pragma once
+
+#include <array>
+#include <numeric>
+#include <utility>
+
+#include "pyrandis/core/graph.hpp"
+
+namespace pyrandis {
+namespace detail {
+
+/// Writes values to scattered places, each some steps after prefetching it.
+class DelayedWriter {
+  public:
+    DelayedWriter() { pending_.fill({&unused_, 0}); }
+    DelayedWriter(const DelayedWriter&) = delete;
+    DelayedWriter& operator=(const DelayedWriter&) = delete;
+
+    ~DelayedWriter() {
+        for (const auto& [place, value] : pending_) *place = value;
+    }
+
+    void write(Vertex* place, Vertex value) {
+        prefetch(place);
+        auto& oldest = pending_[count_++ % pending_.size()];
+        *oldest.first = oldest.second;
+        oldest = {place, value};
+    }
+
+  private:
+    std::array<std::pair<Vertex*, Vertex>, 32> pending_;
+    std::size_t count_ = 0;
+    Vertex unused_ = 0;
+};
+
+/// A stable counting sort: for_each(put) calls put(row, entry) for all entries, and runs twice.
+template <class ForEach>
+Rows group(Vertex n, ForEach for_each) {
+    Rows rows;
+    // Shifted by one place, so that using the offsets as cursors leaves them correct.
+    rows.offsets.assign(std::size_t{n} + 2, 0);
+    std::uint32_t* const cursors = rows.offsets.data() + 1;
+    for_each([&](Vertex row, Vertex) { ++cursors[row + 1]; });
+    std::partial_sum(rows.offsets.begin(), rows.offsets.end(), rows.offsets.begin());
+    rows.entries.resize(rows.offsets.back());
+    {
+        DelayedWriter writer;
+        Vertex* const entries = rows.entries.data();
+        for_each([&](Vertex row, Vertex entry) { writer.write(entries + cursors[row]++, entry); });
+    }
+    rows.offsets.pop_back();
+    return rows;
+}
+
+/// Calls visit(row, entry) for all entries in order.
+template <class Visit>
+void for_each_entry(const Rows& rows, const Control& control, Visit visit) {
+    for (Vertex row = 0; row < rows.size(); ++row) {
+        control.throw_if_stopped();
+        for (const Vertex entry : rows[row]) visit(row, entry);
+    }
+}
+
+/// Keeps the entries for which keep(row, entry, previous entry of the row or no_vertex) holds.
+template <class Keep>
+void keep_entries(Rows& rows, const Control& control, Keep keep) {
+    std::uint32_t kept = 0;
+    std::uint32_t position = 0;
+    for (Vertex row = 0; row < rows.size(); ++row) {
+        control.throw_if_stopped();
+        const std::uint32_t end = rows.offsets[row + 1];
+        for (Vertex previous = no_vertex; position < end; ++position) {
+            const Vertex entry = rows.entries[position];
+            if (keep(row, entry, previous)) rows.entries[kept++] = entry;
+            previous = entry;
+        }
+        rows.offsets[row + 1] = kept;
+    }
+    rows.entries.resize(kept);
+}
+
+}  // namespace detail
+
+/// The graph in which each v has the increasing list lower[v] as its neighbours below v.
+inline Graph from_lower_rows(const Rows& lower, const Control& control) {
+    require_within_limits(lower.size(), lower.entries.size());
+    return Graph(detail::group(lower.size(), [&](auto put) {
+        detail::for_each_entry(lower, control, [&](Vertex v, Vertex u) {
+            put(v, u);
+            put(u, v);
+        });
+    }));
+}
+
+/// The graph with these edges. Loops are dropped and repeats merged.
+inline Graph from_edges(std::uint64_t n, Buffer<Edge> edges, const Control& control) {
+    require_within_limits(n, edges.size());
+    Rows upper = detail::group(static_cast<Vertex>(n), [&](auto put) {
+        for (const auto [u, v] : edges) {
+            control.throw_if_stopped();
+            require(std::max(u, v) < n, "vertices must be below n = ", n, ", not ", std::max(u, v));
+            put(std::min(u, v), std::max(u, v));
+        }
+    });
+    release(edges);
+    Rows lower = detail::group(upper.size(), [&](auto put) {
+        detail::for_each_entry(upper, control, [&](Vertex u, Vertex v) { put(v, u); });
+    });
+    upper = {};
+    detail::keep_entries(lower, control, [](Vertex v, Vertex u, Vertex previous) {
+        return u != v && u != previous;
+    });
+    return from_lower_rows(lower, control);
+}
+
+inline Graph complement(const Graph& graph, const Control& control) {
+    const std::uint64_t n = graph.n();
+    const std::uint64_t m = n * (n - 1) / 2 - graph.m();
+    require_within_limits(n, m);
+    Rows rows;
+    rows.entries.reserve(2 * m);
+    for (Vertex v = 0; v < n; ++v) {
+        control.throw_if_stopped();
+        const auto neighbors = graph.neighbors(v);
+        auto next = neighbors.begin();
+        for (Vertex u = 0; u < n; ++u) {
+            if (next != neighbors.end() && *next == u) {
+                ++next;
+            } else if (u != v) {
+                rows.entries.push_back(u);
+            }
+        }
+        rows.end_row();
+    }
+    return Graph(std::move(rows));
+}
+
+}  // namespace pyrandis

@@ -1,0 +1,114 @@
+// Run-time choice among AVX-512, AVX2 and plain kernels. A kernel is written once, as a generic
+// lambda, and `dispatch` compiles it for each instruction set. All variants give equal results.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <cstdlib>
+#include <string_view>
+
+#include "pyrandis/core/error.hpp"
+
+#if defined(__GNUC__) && defined(__x86_64__)
+#include <immintrin.h>
+#define PYRANDIS_AVX2 gnu::target("avx2,bmi,bmi2,popcnt")
+#define PYRANDIS_AVX512 gnu::target("avx512f,avx512bw,avx512vl,bmi,bmi2,popcnt")
+#endif
+
+namespace pyrandis {
+
+enum class Variant : std::uint8_t { plain, avx2, avx512 };
+
+inline constexpr std::array<std::string_view, 3> variant_names{"plain", "avx2", "avx512"};
+
+struct Plain {
+    /// Bit i says whether bytes[i] <= limit, for 64 bytes and a limit below 128.
+    static std::uint64_t at_most(const std::uint8_t* bytes, std::uint8_t limit) {
+        constexpr std::uint64_t ones = 0x0101010101010101;
+        constexpr std::uint64_t tops = ones << 7;
+        std::uint64_t mask = 0;
+        for (int part = 0; part < 64; part += 8) {
+            std::uint64_t word = 0;
+            for (int i = 0; i < 8; ++i) word |= std::uint64_t{bytes[part + i]} << (8 * i);
+            const std::uint64_t flags = ((limit * ones | tops) - (word & ~tops)) & ~word & tops;
+            mask |= (flags * 0x0002040810204081 >> 56) << part;  // Gathers the eight top bits.
+        }
+        return mask;
+    }
+};
+
+#ifdef PYRANDIS_AVX2
+struct Avx2 {
+    [[PYRANDIS_AVX2]] static std::uint64_t at_most(const std::uint8_t* bytes, std::uint8_t limit) {
+        const __m256i limits = _mm256_set1_epi8(static_cast<char>(limit));
+        std::uint64_t mask = 0;
+        for (int part = 0; part < 64; part += 32) {
+            const __m256i values =
+                _mm256_loadu_si256(reinterpret_cast<const __m256i*>(bytes + part));
+            const __m256i flags = _mm256_cmpeq_epi8(_mm256_min_epu8(values, limits), values);
+            mask |= std::uint64_t{static_cast<std::uint32_t>(_mm256_movemask_epi8(flags))} << part;
+        }
+        return mask;
+    }
+
+    template <class Body>
+    [[PYRANDIS_AVX2, gnu::flatten]] static auto run(Body& body) {
+        return body(Avx2{});
+    }
+};
+
+struct Avx512 {
+    [[PYRANDIS_AVX512]] static std::uint64_t at_most(const std::uint8_t* bytes,
+                                                     std::uint8_t limit) {
+        return _mm512_cmple_epu8_mask(_mm512_loadu_si512(bytes),
+                                      _mm512_set1_epi8(static_cast<char>(limit)));
+    }
+
+    template <class Body>
+    [[PYRANDIS_AVX512, gnu::flatten]] static auto run(Body& body) {
+        return body(Avx512{});
+    }
+};
+#endif
+
+inline Variant best_variant() {
+#ifdef PYRANDIS_AVX2
+    if (!__builtin_cpu_supports("avx2") || !__builtin_cpu_supports("bmi2")) return Variant::plain;
+    return __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512vl")
+               ? Variant::avx512
+               : Variant::avx2;
+#else
+    return Variant::plain;
+#endif
+}
+
+/// The best variant for this processor, or the one that PYRANDIS_KERNEL names.
+inline Variant active_variant() {
+    static const Variant variant = [] {
+        const char* name = std::getenv("PYRANDIS_KERNEL");
+        if (name == nullptr || *name == 0) return best_variant();
+        for (const Variant candidate : {Variant::plain, Variant::avx2, Variant::avx512}) {
+            if (name != variant_names[static_cast<std::size_t>(candidate)]) continue;
+            require(candidate <= best_variant(), "PYRANDIS_KERNEL is ", name,
+                    ", which this processor cannot run");
+            return candidate;
+        }
+        throw std::invalid_argument(
+            text("PYRANDIS_KERNEL must be plain, avx2 or avx512, not ", name));
+    }();
+    return variant;
+}
+
+/// Returns body(Plain{}), body(Avx2{}) or body(Avx512{}), compiled with all that it calls for
+/// that instruction set.
+template <class Body>
+auto dispatch(Body body) {
+    [[maybe_unused]] const Variant variant = active_variant();
+#ifdef PYRANDIS_AVX2
+    if (variant == Variant::avx512) return Avx512::run(body);
+    if (variant == Variant::avx2) return Avx2::run(body);
+#endif
+    return body(Plain{});
+}
+
+}  // namespace pyrandis

@@ -1,0 +1,26 @@
+// Error messages.
+#pragma once
+
+#include <locale>
+#include <sstream>
+#include <stdexcept>
+#include <string>
+
+namespace pyrandis {
+
+/// The parts, written one after another.
+template <class... Parts>
+std::string text(const Parts&... parts) {
+    std::ostringstream stream;
+    stream.imbue(std::locale::classic());
+    (stream << ... << parts);
+    return stream.str();
+}
+
+/// Throws std::invalid_argument with the message's parts unless `holds`.
+template <class... Parts>
+void require(bool holds, const Parts&... message) {
+    if (!holds) throw std::invalid_argument(text(message...));
+}
+
+}  // namespace pyrandis

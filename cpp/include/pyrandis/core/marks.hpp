@@ -1,0 +1,31 @@
+// A set of vertices that is emptied in constant time.
+#pragma once
+
+#include "pyrandis/core/graph.hpp"
+
+namespace pyrandis {
+
+class Marks {
+  public:
+    explicit Marks(Vertex n) : stamps_(n, 0) {}
+
+    void clear() {
+        if (++current_ != 0) return;
+        std::ranges::fill(stamps_, 0);
+        current_ = 1;
+    }
+
+    void insert(Vertex v) { stamps_[v] = current_; }
+    [[nodiscard]] bool contains(Vertex v) const { return stamps_[v] == current_; }
+
+    void assign(std::span<const Vertex> vertices) {
+        clear();
+        for (const Vertex v : vertices) insert(v);
+    }
+
+  private:
+    Buffer<std::uint32_t> stamps_;
+    std::uint32_t current_ = 1;
+};
+
+}  // namespace pyrandis

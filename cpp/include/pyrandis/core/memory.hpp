@@ -1,0 +1,97 @@
+// Memory: how much there is, and storage for large arrays that are accessed at random.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <fstream>
+#include <new>
+#include <vector>
+
+#ifdef __linux__
+#include <sys/mman.h>
+#endif
+#if __has_include(<unistd.h>)
+#include <unistd.h>
+#endif
+
+namespace pyrandis {
+
+/// In bytes: the physical memory, or a container's limit if that is less.
+inline std::uint64_t machine_memory() {
+    static const std::uint64_t bytes = [] {
+        std::uint64_t limit = ~std::uint64_t{0};
+#ifdef _SC_PHYS_PAGES
+        limit = static_cast<std::uint64_t>(sysconf(_SC_PHYS_PAGES)) * sysconf(_SC_PAGESIZE);
+#endif
+        std::uint64_t container = 0;
+        std::ifstream file("/sys/fs/cgroup/memory.max");
+        return file >> container && container < limit ? container : limit;
+    }();
+    return bytes;
+}
+
+/// Aligns to cache lines and, where the system allows, puts large arrays on huge pages: with
+/// 4 KB pages nearly every access to a large graph would also miss the TLB.
+template <class T>
+struct PageAllocator {
+    using value_type = T;
+
+    PageAllocator() = default;
+    template <class U>
+    explicit PageAllocator(const PageAllocator<U>& /*other*/) {}
+
+    T* allocate(std::size_t count) {
+        const std::size_t bytes = count * sizeof(T);
+#ifdef __linux__
+        if (bytes >= huge_page) {
+            void* memory =
+                mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+            if (memory == MAP_FAILED) throw std::bad_alloc();
+            madvise(memory, bytes, MADV_HUGEPAGE);
+            return static_cast<T*>(memory);
+        }
+#endif
+        return static_cast<T*>(::operator new(bytes, cache_line));
+    }
+
+    void deallocate(T* memory, [[maybe_unused]] std::size_t count) {
+#ifdef __linux__
+        if (count * sizeof(T) >= huge_page) {
+            munmap(memory, count * sizeof(T));
+            return;
+        }
+#endif
+        ::operator delete(memory, cache_line);
+    }
+
+    /// Like `new T[n]`, a buffer sized without a value is left uninitialised: its pages are
+    /// first touched by the loop that fills it, which can be interrupted.
+    template <class U>
+    void construct(U* place) {
+        ::new (static_cast<void*>(place)) U;
+    }
+
+    bool operator==(const PageAllocator&) const = default;
+
+  private:
+    static constexpr std::size_t huge_page = std::size_t{2} << 20;
+    static constexpr std::align_val_t cache_line{64};
+};
+
+template <class T>
+using Buffer = std::vector<T, PageAllocator<T>>;
+
+/// Returns a container's memory, which `clear` would keep.
+template <class Container>
+void release(Container& container) {
+    Container().swap(container);
+}
+
+inline void prefetch([[maybe_unused]] const void* address) {
+#ifdef __GNUC__
+    __builtin_prefetch(address);
+    __asm__ volatile("");  // GCC drops calls to a function that does nothing but prefetch.
+#endif
+}
+
+}  // namespace pyrandis

@@ -1,0 +1,96 @@
+// Running on several threads.
+#pragma once
+
+#include <algorithm>
+#include <atomic>
+#include <cstddef>
+#include <exception>
+#include <thread>
+#include <vector>
+
+#include "pyrandis/core/control.hpp"
+#include "pyrandis/core/random.hpp"
+
+namespace pyrandis {
+
+/// Calls body(0), ..., body(count - 1) side by side, either all or none, and then rethrows the
+/// first exception among them.
+template <class Body>
+void run_threads(unsigned count, Body body) {
+    enum class Gate : int { closed, open, cancelled };
+    std::atomic<Gate> gate{Gate::closed};
+    std::vector<std::exception_ptr> errors(count);
+    const auto guarded = [&](unsigned index) {
+        gate.wait(Gate::closed);
+        try {
+            if (gate == Gate::open) body(index);
+        } catch (...) {
+            errors[index] = std::current_exception();
+        }
+    };
+    std::vector<std::thread> threads;
+    try {
+        for (unsigned index = 1; index < count; ++index) threads.emplace_back(guarded, index);
+    } catch (...) {
+        errors[0] = std::current_exception();
+    }
+    gate = errors[0] ? Gate::cancelled : Gate::open;
+    gate.notify_all();
+    guarded(0);
+    for (std::thread& thread : threads) thread.join();
+    for (const std::exception_ptr& error : errors) {
+        if (error) std::rethrow_exception(error);
+    }
+}
+
+/// Calls body(0), ..., body(count - 1), each once, on at most `threads` threads.
+template <class Body>
+void parallel_for(std::size_t count, unsigned threads, Body body) {
+    std::atomic<std::size_t> next{0};
+    run_threads(static_cast<unsigned>(std::clamp<std::size_t>(count, 1, threads)), [&](unsigned) {
+        for (std::size_t index = next++; index < count; index = next++) body(index);
+    });
+}
+
+/// Calls body(index, stream, share) on `count` threads, each with a random stream of its own and
+/// all that is left of the budget.
+template <class Body>
+void side_by_side(unsigned count, Random& random, Budget& budget, Body body) {
+    struct alignas(64) Lane {
+        Random stream;
+        Budget share;
+    };
+    std::vector<Lane> lanes;
+    while (lanes.size() < count) lanes.push_back({random.fork(), budget.share(1)});
+    run_threads(count,
+                [&](unsigned index) { body(index, lanes[index].stream, lanes[index].share); });
+    for (Lane& lane : lanes) budget.settle(lane.share);
+}
+
+/// A barrier for waits of microseconds, which is less than it takes to sleep and wake.
+class SpinBarrier {
+  public:
+    explicit SpinBarrier(unsigned count) : count_(count) {}
+
+    void wait() {
+        if (count_ == 1) return;
+        const unsigned round = round_.load(std::memory_order_relaxed);
+        if (arrived_.fetch_add(1, std::memory_order_acq_rel) + 1 == count_) {
+            arrived_.store(0, std::memory_order_relaxed);
+            round_.store(round + 1, std::memory_order_release);
+            return;
+        }
+        for (unsigned spins = 0; round_.load(std::memory_order_acquire) == round; ++spins) {
+            if (spins > patience) std::this_thread::yield();
+        }
+    }
+
+  private:
+    static constexpr unsigned patience = 1 << 13;
+
+    alignas(64) std::atomic<unsigned> arrived_{0};
+    std::atomic<unsigned> round_{0};
+    unsigned count_;
+};
+
+}  // namespace pyrandis

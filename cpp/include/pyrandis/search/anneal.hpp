@@ -1,0 +1,121 @@
+// Simulated annealing. anneal/moves.hpp describes the states and the moves.
+#pragma once
+
+#include "pyrandis/search/anneal/dense.hpp"
+#include "pyrandis/search/anneal/schedule.hpp"
+#include "pyrandis/search/anneal/sparse.hpp"
+#include "pyrandis/search/greedy.hpp"
+
+namespace pyrandis {
+namespace detail {
+
+/// Sweeps until the budget ends or the upper bound is met, and returns the best state seen.
+template <class State>
+Vertices cool(State& state, const Schedule& schedule, const Bracket& start, Random random,
+              Budget& budget) {
+    constexpr std::uint64_t work_per_temperature = 1 << 18;
+    struct alignas(64) Member {
+        Random random;
+        Tally tally;
+    };
+    std::vector<Member> team;
+    while (team.size() < state.team_size()) team.push_back({random.fork(), {}});
+
+    auto value = static_cast<std::int64_t>(start.vertices.size());
+    std::int64_t best_value = value;
+    Buffer<std::uint64_t> best = state.chosen();
+    Lottery lottery;
+    std::uint64_t work = work_per_temperature;
+    const auto between_sweeps = [&] {
+        std::uint64_t longest = 0;
+        for (const Member& member : team) {
+            value += member.tally.gain;
+            longest = std::max(longest, member.tally.work);
+        }
+        if (value > best_value) {
+            best_value = value;
+            best = state.chosen();
+            budget.report(value);
+        }
+        work += longest;
+        if (work >= work_per_temperature) {
+            lottery.refill(schedule.beta(budget.fraction()), random);
+            work = 0;
+        }
+        return budget.spend(longest) && std::cmp_less(best_value, start.upper_bound);
+    };
+
+    SpinBarrier barrier(state.team_size());
+    bool running = between_sweeps();
+    active_variant();  // It may throw, which no member of a team may do.
+    run_threads(state.team_size(), [&](unsigned index) {
+        dispatch([&]<class Isa>(Isa) {
+            for (barrier.wait(); running; barrier.wait()) {
+                team[index].tally = state.template sweep<Isa>(index, lottery, team[index].random);
+                barrier.wait();
+                if (index == 0) running = between_sweeps();
+            }
+        });
+    });
+
+    Vertices vertices;
+    for (std::size_t slot = 0; slot < 64 * best.size(); ++slot) {
+        if ((best[slot / 64] >> (slot % 64) & 1) != 0) vertices.push_back(state.vertex_at(slot));
+    }
+    return vertices;
+}
+
+/// The best of `count` anneals side by side, each on a state from make_state(budget).
+template <class MakeState>
+Vertices cool_replicas(const Graph& graph, const Bracket& start, unsigned count, Random& random,
+                       Budget& budget, MakeState make_state) {
+    const Schedule schedule(graph, start.vertices.size());
+    std::vector<Vertices> results(count);
+    side_by_side(count, random, budget, [&](unsigned index, Random& stream, Budget& share) {
+        auto state = make_state(share);
+        Budget cooling = share.share(1);
+        results[index] = repair(graph, cool(state, schedule, start, stream, cooling));
+        share.settle(cooling);
+    });
+    return std::move(*std::ranges::max_element(results, {}, &Vertices::size));
+}
+
+template <class Slot>
+Vertices anneal_sparse(const Graph& graph, const Layout& layout, const Bracket& start,
+                       unsigned threads, Random& random, Budget& budget) {
+    // A member needs this many vertices of each class to make up for the barriers.
+    constexpr std::size_t least_share = 4000;
+    const std::size_t mean_class = graph.n() / (layout.class_begin.size() - 1);
+    const auto team_size = static_cast<unsigned>(
+        std::clamp<std::size_t>(mean_class / least_share, 1, std::min(threads, 8U)));
+    const SlotRows<Slot> rows(graph, layout, budget);
+    return cool_replicas(graph, start, threads / team_size, random, budget, [&](Budget&) {
+        return SparseState<Slot>(layout, rows, start.vertices, team_size);
+    });
+}
+
+}  // namespace detail
+
+/// Anneals from `start` for the whole budget, unless it meets the upper bound, and returns an
+/// independent set that is no smaller. The threads share one anneal if the graph is large enough,
+/// and otherwise run one each.
+inline Vertices anneal(const Graph& graph, const Bracket& start, unsigned threads, Random& random,
+                       Budget& budget) {
+    using namespace detail;
+    if (start.optimal()) return start.vertices;
+    try {
+        if (DenseState::suits(graph)) {
+            return cool_replicas(graph, start, threads, random, budget, [&](Budget& share) {
+                return DenseState(graph, start.vertices, share);
+            });
+        }
+        const Layout layout(graph, budget);
+        return layout.vertex_at.size() <= 1 << 16
+                   ? anneal_sparse<std::uint16_t>(graph, layout, start, threads, random, budget)
+                   : anneal_sparse<std::uint32_t>(graph, layout, start, threads, random, budget);
+    } catch (const Interrupted&) {
+        return start.vertices;
+    }
+}
+
+}  // namespace pyrandis

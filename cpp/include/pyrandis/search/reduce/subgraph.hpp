@@ -1,0 +1,88 @@
+// Parts of a residual graph as graphs of their own.
+#pragma once
+
+#include "pyrandis/search/reduce/residual.hpp"
+
+namespace pyrandis {
+
+struct Subgraph {
+    Graph graph;
+    Vertices original;  ///< Each vertex's number in the whole, increasing.
+
+    [[nodiscard]] Vertices to_original(Vertices vertices) const {
+        for (Vertex& v : vertices) v = original[v];
+        return vertices;
+    }
+
+    /// The members of a set of the whole that lie in this part.
+    [[nodiscard]] Vertices restrict(const Membership& set) const {
+        Vertices vertices;
+        for (Vertex v = 0; v < graph.n(); ++v) {
+            if (set[original[v]] != 0) vertices.push_back(v);
+        }
+        return vertices;
+    }
+};
+
+class Splitter {
+  public:
+    explicit Splitter(const Residual& graph) : graph_(graph), numbers_(graph.original_n()) {}
+
+    /// The connected components from smallest to largest, each in increasing order.
+    std::vector<Vertices> components(Budget& budget) {
+        graph_.list_vertices(vertices_);
+        for (const Vertex v : vertices_) numbers_[v] = no_vertex;
+        std::vector<Vertices> parts;
+        std::size_t unseen = vertices_.size();
+        for (const Vertex root : vertices_) {
+            if (numbers_[root] != no_vertex) continue;
+            numbers_[root] = static_cast<Vertex>(parts.size());
+            queue_.assign(1, root);
+            for (std::size_t next = 0; next < queue_.size() && queue_.size() < unseen; ++next) {
+                budget.spend_or_throw(graph_.take_work());
+                for (const Vertex u : graph_.neighbors(queue_[next])) {
+                    if (std::exchange(numbers_[u], numbers_[root]) == no_vertex)
+                        queue_.push_back(u);
+                }
+            }
+            unseen -= queue_.size();
+            parts.emplace_back().reserve(queue_.size());
+        }
+        for (const Vertex v : vertices_) parts[numbers_[v]].push_back(v);
+        std::ranges::stable_sort(parts, {}, &Vertices::size);
+        return parts;
+    }
+
+    /// The graph on a union of components, given in increasing order.
+    Subgraph extract(Vertices vertices, Budget& budget) {
+        std::size_t arcs = 0;
+        for (Vertex i = 0; i < vertices.size(); ++i) {
+            numbers_[vertices[i]] = i;
+            arcs += graph_.degree(vertices[i]);
+        }
+        Rows rows;
+        rows.offsets.reserve(vertices.size() + 1);
+        rows.entries.reserve(arcs);
+        for (const Vertex v : vertices) {
+            budget.spend_or_throw(graph_.take_work());
+            graph_.list_neighbors(v, queue_);
+            if (!std::ranges::is_sorted(queue_)) std::ranges::sort(queue_);
+            for (const Vertex u : queue_) rows.entries.push_back(numbers_[u]);
+            rows.end_row();
+        }
+        return {Graph(std::move(rows)), std::move(vertices)};
+    }
+
+    Subgraph extract_all(Budget& budget) {
+        graph_.list_vertices(vertices_);
+        return extract(vertices_, budget);
+    }
+
+  private:
+    const Residual& graph_;
+    Buffer<Vertex> numbers_;
+    Vertices vertices_;
+    Vertices queue_;
+};
+
+}  // namespace pyrandis

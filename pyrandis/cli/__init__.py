@@ -1,0 +1,39 @@
+"""The `pyrandis` command. Each module adds its subcommands to the parser."""
+
+import argparse
+import os
+import sys
+from collections.abc import Sequence
+
+from .. import __version__
+from . import search
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    """Returns 0, 1 for a failed check, 2 for bad input or 130 for Ctrl-C."""
+    parser = argparse.ArgumentParser(
+        prog="pyrandis", description="Independent sets in random graphs."
+    )
+    parser.add_argument("--version", action="version", version=f"pyrandis {__version__}")
+    commands = parser.add_subparsers(required=True, metavar="COMMAND")
+    for module in (search,):
+        module.add_commands(commands)
+    arguments = parser.parse_args(argv)
+    try:
+        status: int = arguments.run(arguments)
+        sys.stdout.flush()
+    except KeyboardInterrupt:
+        return 130
+    except BrokenPipeError:
+        # The reader has left, as `head` does. Python would try again to flush at exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 141
+    except (ValueError, OSError, MemoryError) as error:
+        cause = (
+            f"{error.filename}: {error.strerror}"
+            if isinstance(error, OSError) and error.filename
+            else error
+        )
+        print(f"pyrandis: error: {cause}", file=sys.stderr)
+        return 2
+    return status

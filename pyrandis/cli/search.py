@@ -1,0 +1,135 @@
+"""The subcommands generate, solve and verify."""
+
+import argparse
+import sys
+
+from .._arguments import resolve_seed
+from ..formats import write
+from ..formats.solutions import read_solution, write_solution
+from ..formats.writing import WRITTEN_FORMATS
+from ..labels import show
+from ..search import METHODS, Interrupted, solve
+from .common import (
+    Commands,
+    add_command,
+    add_graph,
+    describe,
+    graph_fields,
+    load_graph,
+    parse_model,
+    report,
+    require_writable,
+)
+
+SHOWN_VERTICES = 12
+
+
+def add_commands(commands: Commands) -> None:
+    parser = add_command(commands, "solve", run_solve)
+    add_graph(parser)
+    parser.add_argument("--method", choices=METHODS, default="auto")
+    parser.add_argument("--time-limit", type=float, metavar="SECONDS", help="for the search")
+    parser.add_argument(
+        "--effort", type=float, default=1.0, help="scales the work of a run with no time limit"
+    )
+    parser.add_argument("--threads", type=int, help="default: all cores")
+    parser.add_argument("--start", metavar="FILE", help="a set to improve on")
+    parser.add_argument(
+        "-o", "--output", metavar="FILE", help="write the set here; - prints the set alone"
+    )
+
+    parser = add_command(commands, "generate", run_generate)
+    add_graph(parser)
+    parser.add_argument(
+        "-o", "--output", metavar="FILE", default="-", help="default: standard output"
+    )
+    parser.add_argument(
+        "--output-format", choices=WRITTEN_FORMATS, help="default: from the file's name, or dimacs"
+    )
+    parser.add_argument("--planted", metavar="FILE", help="write the planted set here")
+
+    parser = add_command(commands, "verify", run_verify)
+    add_graph(parser)
+    parser.add_argument("solution", help="a file of vertices, or the output of solve --json")
+
+
+def run_solve(arguments: argparse.Namespace) -> int:
+    """Find a large independent set."""
+    require_writable(arguments.output)
+    arguments.seed = resolve_seed(arguments.seed)
+    graph, _ = load_graph(arguments)
+    options = {
+        name: getattr(arguments, name)
+        for name in ("method", "time_limit", "effort", "threads", "seed")
+    }
+    start = read_solution(graph, arguments.start) if arguments.start else None
+    try:
+        solution, status = solve(graph, start=start, progress=True, **options), 0
+    except Interrupted as interrupted:
+        solution, status = interrupted.solution, 130
+
+    shown = " ".join(map(show, solution.vertices[:SHOWN_VERTICES]))
+    if solution.size > SHOWN_VERTICES:
+        shown += (
+            f" ... (all in {arguments.output})"
+            if arguments.output
+            else " ... (--output FILE writes all)"
+        )
+    rows = {
+        "graph": describe(graph),
+        "size": f"{solution.size} (checked)",
+        "optimal": "yes, proved"
+        if solution.optimal
+        else f"not proved; the optimum is from {solution.lower_bound} to {solution.upper_bound}",
+        "run": f"{solution.method}, seed {solution.seed}, {solution.seconds:.2f} s"
+        + (", interrupted" if status else ""),
+        "vertices": shown,
+    }
+    if arguments.json or arguments.output != "-":
+        report(arguments, {**graph_fields(graph), **vars(solution)}, rows)
+    if arguments.output and not (arguments.json and arguments.output == "-"):
+        write_solution(graph, solution.vertices, arguments.output)
+    return status
+
+
+def run_generate(arguments: argparse.Namespace) -> int:
+    """Write a random graph, or convert a graph file."""
+    require_writable(arguments.output)
+    require_writable(arguments.planted)
+    if arguments.json and arguments.output == "-":
+        raise ValueError("--json needs --output, since the graph goes to standard output")
+    output_format = arguments.output_format or (
+        arguments.format if parse_model(arguments.graph) else None
+    )
+    graph, sigma = load_graph(arguments)
+    if arguments.planted:
+        if sigma is None:
+            raise ValueError("--planted needs the planted model, as in planted:n=1000,k=200,d=20")
+        write_solution(graph, sigma, arguments.planted)
+    write(graph, arguments.output, format=output_format)
+    if arguments.output == "-":
+        print(f"pyrandis: {describe(graph)}", file=sys.stderr)
+    else:
+        fields = {"n": graph.n, "m": graph.m, "model": graph.model, "seed": graph.seed}
+        report(arguments, fields, {"graph": describe(graph), "written": arguments.output})
+    return 0
+
+
+def run_verify(arguments: argparse.Namespace) -> int:
+    """Check that a set is independent."""
+    model = parse_model(arguments.graph)
+    if model and "seed" not in model[1] and arguments.seed is None:
+        raise ValueError(f"{arguments.graph}: give the seed of the graph that the set is for")
+    graph, _ = load_graph(arguments)
+    vertices = read_solution(graph, arguments.solution)
+    conflict = graph.find_conflict(vertices)
+    verdict = (
+        "yes"
+        if conflict is None
+        else "no: vertices {} and {} are adjacent".format(*map(show, conflict))
+    )
+    fields = {"valid": conflict is None, "size": len(vertices), "conflict": conflict}
+    report(
+        arguments, fields, {"graph": describe(graph), "size": len(vertices), "independent": verdict}
+    )
+    return 0 if conflict is None else 1

@@ -1,0 +1,90 @@
+"""Random graphs. Each takes a mean degree `d` in place of its own parameter."""
+
+import inspect
+from collections.abc import Callable
+from typing import Any
+
+from . import _core
+from ._arguments import exactly_one, natural, real, resolve_seed
+from .graph import Graph
+from .labels import Indices
+
+
+def _edge_count(n: int, m: int | None, d: float | None, *, simple: bool = True) -> int:
+    exactly_one(m=m, d=d)
+    if d is None:
+        return natural("m", m)
+    if real("d", d) > max(n - 1, 0) and simple:
+        raise ValueError(f"d must be at most n - 1 = {n - 1}, not {d}")
+    return natural("m", round(n * d / 2))
+
+
+def _generate(model: str, n: int, parameter: float, seed: int | None) -> Graph:
+    seed = resolve_seed(seed)
+    return Graph._of(getattr(_core, model)(n, parameter, seed), model=model, seed=seed)
+
+
+def gnm(n: int, m: int | None = None, *, d: float | None = None, seed: int | None = None) -> Graph:
+    """G(n,m): uniform among the simple graphs with m = round(n d / 2) edges."""
+    n = natural("n", n)
+    return _generate("gnm", n, _edge_count(n, m, d), seed)
+
+
+def gnm_star(
+    n: int, m: int | None = None, *, d: float | None = None, seed: int | None = None
+) -> Graph:
+    """G*(n,m): m independent uniform ordered pairs, with loops discarded and repeats merged."""
+    n = natural("n", n)
+    return _generate("gnm_star", n, _edge_count(n, m, d, simple=False), seed)
+
+
+def gnp(
+    n: int, p: float | None = None, *, d: float | None = None, seed: int | None = None
+) -> Graph:
+    """G(n,p): each pair is an edge with probability p = d / n, independently."""
+    n = natural("n", n)
+    exactly_one(p=p, d=d)
+    if d is not None and real("d", d) > n:
+        raise ValueError(f"d must be at most n = {n}, not {d}")
+    return _generate("gnp", n, real("p", p) if d is None else d / max(n, 1), seed)
+
+
+def random_regular(n: int, d: int, *, seed: int | None = None) -> Graph:
+    """A random d-regular graph: exactly uniform if d or n - 1 - d is at most 4, else nearly."""
+    return _generate("random_regular", natural("n", n), natural("d", d), seed)
+
+
+def planted(
+    n: int, k: int, m: int | None = None, *, d: float | None = None, seed: int | None = None
+) -> tuple[Graph, Indices]:
+    """A graph and a uniform k-set: the m edges are uniform among the pairs not inside the set."""
+    n, seed = natural("n", n), resolve_seed(seed)
+    adjacency, sigma = _core.planted(n, natural("k", k), _edge_count(n, m, d), seed)
+    return Graph._of(adjacency, model="planted", seed=seed), sigma
+
+
+MODELS: dict[str, Callable[..., Any]] = {
+    "gnm": gnm,
+    "gnp": gnp,
+    "gnm_star": gnm_star,
+    "planted": planted,
+    "random_regular": random_regular,
+    "regular": random_regular,
+}
+
+
+def generate(model: str, parameters: dict[str, Any]) -> tuple[Graph, Indices | None]:
+    """The graph of a model given by name, and its planted set if it has one."""
+    check_parameters(model, parameters)
+    result = MODELS[model](**parameters)
+    return result if isinstance(result, tuple) else (result, None)
+
+
+def check_parameters(model: str, parameters: dict[str, Any]) -> None:
+    if model not in MODELS:
+        raise ValueError(f"model must be one of {', '.join(MODELS)}, not {model!r}")
+    signature = inspect.signature(MODELS[model])
+    try:
+        signature.bind(**parameters)
+    except TypeError as error:
+        raise ValueError(f"{model} takes {', '.join(signature.parameters)}: {error}") from None
