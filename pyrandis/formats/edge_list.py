@@ -156,7 +156,7 @@ def _split_rows(data: bytes) -> tuple[list[Row], bool]:
         line = len((data[: error.start] + b".").splitlines())
         raise ValueError(f"line {line}: the text is not UTF-8; save it as UTF-8") from None
     lines = [
-        "" if line.lstrip().startswith(("#", "%", "sep=")) else line
+        "" if line.lstrip().startswith(("#", "%", "sep=")) else line.rstrip() + "\n"
         for line in io.StringIO(text, newline=None)
     ]
     sample = [line.strip() for line in lines[:200] if line.strip()]

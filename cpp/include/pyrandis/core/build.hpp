@@ -10,30 +10,6 @@
 namespace pyrandis {
 namespace detail {
 
-/// Writes values to scattered places, each some steps after prefetching it.
-class DelayedWriter {
-  public:
-    DelayedWriter() { pending_.fill({&unused_, 0}); }
-    DelayedWriter(const DelayedWriter&) = delete;
-    DelayedWriter& operator=(const DelayedWriter&) = delete;
-
-    ~DelayedWriter() {
-        for (const auto& [place, value] : pending_) *place = value;
-    }
-
-    void write(Vertex* place, Vertex value) {
-        prefetch(place);
-        auto& oldest = pending_[count_++ % pending_.size()];
-        *oldest.first = oldest.second;
-        oldest = {place, value};
-    }
-
-  private:
-    std::array<std::pair<Vertex*, Vertex>, 32> pending_;
-    std::size_t count_ = 0;
-    Vertex unused_ = 0;
-};
-
 /// A stable counting sort: for_each(put) calls put(row, entry) for all entries, and runs twice.
 template <class ForEach>
 Rows group(Vertex n, ForEach for_each) {
@@ -44,11 +20,23 @@ Rows group(Vertex n, ForEach for_each) {
     for_each([&](Vertex row, Vertex) { ++cursors[row + 1]; });
     std::partial_sum(rows.offsets.begin(), rows.offsets.end(), rows.offsets.begin());
     rows.entries.resize(rows.offsets.back());
-    {
-        DelayedWriter writer;
-        Vertex* const entries = rows.entries.data();
-        for_each([&](Vertex row, Vertex entry) { writer.write(entries + cursors[row]++, entry); });
-    }
+
+    // Both the cursors and the places that they point to miss the cache. In batches, the misses
+    // of each kind overlap.
+    std::array<std::pair<std::uint32_t, Vertex>, 256> batch{};
+    std::size_t count = 0;
+    const auto flush = [&] {
+        const std::span pending(batch.data(), std::exchange(count, 0));
+        for (auto& [place, entry] : pending) place = cursors[place]++;
+        for (const auto& [place, entry] : pending) prefetch(&rows.entries[place]);
+        for (const auto& [place, entry] : pending) rows.entries[place] = entry;
+    };
+    for_each([&](Vertex row, Vertex entry) {
+        prefetch(&cursors[row]);
+        batch[count++] = {row, entry};
+        if (count == batch.size()) flush();
+    });
+    flush();
     rows.offsets.pop_back();
     return rows;
 }
@@ -96,13 +84,26 @@ inline Graph from_lower_rows(const Rows& lower, const Control& control) {
 /// The graph with these edges. Loops are dropped and repeats merged.
 inline Graph from_edges(std::uint64_t n, Buffer<Edge> edges, const Control& control) {
     require_within_limits(n, edges.size());
+    // Most files list each edge once and in order. Then one pass leaves the rows sorted.
+    bool ordered = true;
+    std::uint64_t least_key = 0;
+    for (auto& [u, v] : edges) {
+        if (u > v) std::swap(u, v);
+        if (v >= n)
+            throw std::invalid_argument(text("vertices must be below n = ", n, ", not ", v));
+        const std::uint64_t key = std::uint64_t{u} << 32 | v;
+        ordered = ordered && u != v && key >= least_key;
+        least_key = key + 1;
+        control.throw_if_stopped();
+    }
     Rows upper = detail::group(static_cast<Vertex>(n), [&](auto put) {
         for (const auto [u, v] : edges) {
             control.throw_if_stopped();
-            require(std::max(u, v) < n, "vertices must be below n = ", n, ", not ", std::max(u, v));
-            put(std::min(u, v), std::max(u, v));
+            put(u, v);
+            if (ordered) put(v, u);
         }
     });
+    if (ordered) return Graph(std::move(upper));
     release(edges);
     Rows lower = detail::group(upper.size(), [&](auto put) {
         detail::for_each_entry(upper, control, [&](Vertex u, Vertex v) { put(v, u); });

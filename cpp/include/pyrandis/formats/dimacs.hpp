@@ -1,8 +1,6 @@
 // DIMACS in text and binary, and PACE, which is DIMACS without the letter before an edge.
 #pragma once
 
-#include <cctype>
-
 #include "pyrandis/formats/listing.hpp"
 
 namespace pyrandis {
@@ -12,7 +10,7 @@ class DimacsReader {
   public:
     DimacsReader(std::string_view data, const Control& control) : scanner_(data, control) {}
 
-    Listing read(bool edges_follow) {
+    [[gnu::flatten]] Listing read(bool edges_follow) {
         while (scanner_.next_content("c%#")) read_line();
         require(has_header_, "there is no header such as 'p edge N M'");
         // Some files count each edge twice in the header but list it once.
@@ -32,16 +30,13 @@ class DimacsReader {
 
   private:
     void read_line() {
-        const bool bare = std::isdigit(static_cast<unsigned char>(scanner_.peek())) != 0;
-        const std::string_view kind = bare ? "e" : scanner_.word();
+        if (has_header_ && (scanner_.skip("e ") || scanner_.at_digit())) return read_edge();
+        const std::string_view kind = scanner_.word();
         if (!has_header_) {
-            if (kind != "p")
-                scanner_.fail_expecting("a header such as 'p edge N M'",
-                                        bare ? scanner_.word() : kind);
+            if (kind != "p") scanner_.fail_expecting("a header such as 'p edge N M'", kind);
             read_header();
         } else if (kind == "e" || kind == "p" || kind == "a") {
-            const Vertex u = read_id();
-            listing_.edges.push_back({u, read_id()});
+            read_edge();
         } else if (kind == "n" || kind == "v") {
             listing_.weights.resize(listing_.n + 1);
             const Vertex id = read_id();
@@ -56,8 +51,13 @@ class DimacsReader {
         }
     }
 
+    void read_edge() {
+        const Vertex u = read_id();
+        listing_.edges.push_back({u, read_id()});
+    }
+
     void read_header() {
-        if (std::isdigit(static_cast<unsigned char>(scanner_.peek())) == 0) {
+        if (!scanner_.at_digit()) {
             const std::string_view problem = scanner_.word();
             if (problem.ends_with("cnf"))
                 scanner_.fail_expecting("a graph, as in 'p edge N M'", problem);

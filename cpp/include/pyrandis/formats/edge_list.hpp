@@ -29,7 +29,7 @@ inline std::optional<IdPairs> read_id_pairs(std::string_view data, const Control
     while (scanner.next_content("%#")) {
         if (!read_id()) return std::nullopt;
         const char delimiter = scanner.at_any_of(",;") ? scanner.peek() : ' ';
-        scanner.skip(delimiter);
+        scanner.skip({&delimiter, 1});
         if (!read_id()) return std::nullopt;
         // A change of delimiter, as in 1,000;2,000, means that it was not one.
         if (first_delimiter == 0) first_delimiter = delimiter;

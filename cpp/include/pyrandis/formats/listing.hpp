@@ -1,6 +1,8 @@
 // What the readers return, and the checks that they share.
 #pragma once
 
+#include <charconv>
+
 #include "pyrandis/core/build.hpp"
 #include "pyrandis/formats/scanner.hpp"
 

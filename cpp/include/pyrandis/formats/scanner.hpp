@@ -1,8 +1,10 @@
 // Reading a text line by line and field by field, with errors that name the line.
 #pragma once
 
-#include <charconv>
+#include <algorithm>
+#include <bit>
 #include <cstdint>
+#include <cstring>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -23,7 +25,7 @@ class Scanner {
         control_.throw_if_stopped();
         if (line_ > 0) {
             while (next_ != end_ && !ends_line(*next_)) ++next_;
-            if (next_ != end_ && *next_++ == '\r') skip('\n');
+            if (next_ != end_ && *next_++ == '\r') skip("\n");
         }
         if (next_ == end_) return false;
         ++line_;
@@ -40,19 +42,22 @@ class Scanner {
 
     /// The next character after any blanks, with '\n' for the end of the text.
     char peek() {
-        while (next_ != end_ && is_blank(*next_)) ++next_;
-        return next_ == end_ ? '\n' : *next_;
+        const char* position = next_;
+        while (position != end_ && is_blank(*position)) ++position;
+        next_ = position;
+        return position == end_ ? '\n' : *position;
     }
 
     bool at_line_end() { return ends_line(peek()); }
+    bool at_digit() { return static_cast<unsigned char>(peek() - '0') < 10; }
     bool at_any_of(std::string_view characters) {
         return std::ranges::count(characters, peek()) > 0;
     }
 
-    /// Passes the character if it comes next.
-    bool skip(char character) {
-        const bool found = next_ != end_ && *next_ == character;
-        next_ += found ? 1 : 0;
+    /// Passes the characters if they come next.
+    bool skip(std::string_view characters) {
+        const bool found = rest().starts_with(characters);
+        next_ += found ? characters.size() : 0;
         return found;
     }
 
@@ -69,6 +74,9 @@ class Scanner {
         peek();
         const char* position = next_;
         std::uint64_t value = 0;
+        if (std::endian::native == std::endian::little && end_ - position >= 8) {
+            position += read_leading_digits(position, value);
+        }
         for (; position != end_ && static_cast<unsigned char>(*position - '0') < 10; ++position) {
             value = 10 * value + static_cast<unsigned>(*position - '0');
         }
@@ -104,6 +112,21 @@ class Scanner {
     }
 
   private:
+    /// Converts the digits that begin eight characters all at once, and returns their number.
+    static int read_leading_digits(const char* characters, std::uint64_t& value) {
+        constexpr std::uint64_t ones = 0x0101010101010101;
+        std::uint64_t bytes = 0;
+        std::memcpy(&bytes, characters, 8);
+        bytes ^= '0' * ones;
+        const int count = std::countr_zero((bytes | (bytes + 0x76 * ones)) & 0x80 * ones) / 8;
+        if (count == 0) return 0;
+        value = bytes << (64 - 8 * count);
+        value = (value * 10 + (value >> 8)) & 0x00ff00ff00ff00ff;
+        value = (value * 100 + (value >> 16)) & 0x0000ffff0000ffff;
+        value = (value * 10000 + (value >> 32)) & 0xffffffff;
+        return count;
+    }
+
     static bool is_blank(char c) { return c == ' ' || c == '\t'; }
     static bool ends_line(char c) { return c == '\n' || c == '\r'; }
 

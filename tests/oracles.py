@@ -1,0 +1,109 @@
+"""References that share no code with pyrandis, and the graphs on which they are run."""
+
+import functools
+import itertools
+import random
+from collections import Counter
+
+import networkx as nx
+from scipy import stats
+
+import pyrandis as ri
+
+
+def edge_set(graph):
+    return frozenset(frozenset(edge) for edge in graph.edges().tolist())
+
+
+def from_networkx(graph):
+    graph = nx.convert_node_labels_to_integers(graph)
+    return ri.Graph(list(graph.edges), n=len(graph))
+
+
+def independent(graph, vertices):
+    chosen = set(vertices)
+    distinct = len(chosen) == len(vertices) and chosen <= set(graph.vertices().tolist())
+    return distinct and not any(u in chosen and v in chosen for u, v in graph.edges().tolist())
+
+
+def closed_neighborhoods(graph):
+    masks = [1 << v for v in range(graph.n)]
+    for u, v in graph.edges().tolist():
+        masks[u] |= 1 << v
+        masks[v] |= 1 << u
+    return masks
+
+
+def all_sets(graph):
+    """Every independent set, as an increasing tuple."""
+    closed = closed_neighborhoods(graph)
+    sets = [((), 0)]
+    for v in range(graph.n):
+        sets += [((*members, v), mask | 1 << v) for members, mask in sets if not mask & closed[v]]
+    return [members for members, _ in sets]
+
+
+def alpha(graph, weights=None):
+    """The largest size, or weight, of an independent set."""
+    closed = closed_neighborhoods(graph)
+
+    @functools.cache
+    def best(free):
+        if not free:
+            return 0
+        v = free.bit_length() - 1
+        return max(
+            best(free ^ 1 << v), (1 if weights is None else weights[v]) + best(free & ~closed[v])
+        )
+
+    return best((1 << graph.n) - 1)
+
+
+def small_graph(seed, most=14):
+    """Random, or with the cliques, twins, paths and components that reductions look for."""
+    rng = random.Random(seed)
+    n = rng.randint(4, most)
+    kind = seed % 6
+    if kind == 0:
+        graph = nx.gnp_random_graph(n, rng.random(), seed)
+    elif kind == 1:
+        graph = nx.gnm_random_graph(n, round(n * rng.uniform(1, 3)), seed)
+    elif kind == 2:
+        graph = nx.random_regular_graph(min(rng.randint(3, 5), n + n % 2 - 1), n + n % 2, seed)
+    elif kind == 3:
+        graph = nx.gnm_random_graph(n, n // 2, seed)
+        for _ in range(n // 3):
+            graph.add_edges_from(itertools.combinations(rng.sample(range(n), rng.randint(3, 4)), 2))
+    elif kind == 4:
+        graph = nx.gnm_random_graph(n, n, seed)
+        shared = rng.sample(range(n), 3)
+        graph.add_edges_from(itertools.product([n, n + 1], shared))
+    else:
+        halves = [
+            nx.gnp_random_graph(n // 2, 0.5, seed),
+            nx.bipartite.random_graph(n // 4, n // 4 + 1, 0.7, seed),
+        ]
+        graph = nx.disjoint_union(*halves)
+        graph.add_edge(0, rng.choice([1, len(graph) - 1]))
+    order = rng.sample(range(len(graph)), len(graph))
+    return ri.Graph([(order[u], order[v]) for u, v in graph.edges], n=len(graph))
+
+
+def fits(samples, law):
+    """Whether a chi-squared test at level 1e-4 accepts the samples as drawn from the law, which
+    maps each outcome to a weight. Outcomes too rare for the test are pooled."""
+    observed = Counter(samples)
+    total, scale = observed.total(), sum(law.values())
+    if any(not law.get(outcome) for outcome in observed):
+        return False
+    cells = sorted(
+        (float(weight / scale) * total, observed[x]) for x, weight in law.items() if weight
+    )
+    pooled = [[0.0, 0]]
+    for expected, count in cells:
+        if pooled[-1][0] >= 10:
+            pooled.append([0.0, 0])
+        pooled[-1][0] += expected
+        pooled[-1][1] += count
+    statistic = sum((count - expected) ** 2 / expected for expected, count in pooled)
+    return len(pooled) == 1 or stats.chi2.sf(statistic, len(pooled) - 1) > 1e-4

@@ -1,0 +1,117 @@
+import gzip
+import os
+import pty
+import signal
+import subprocess
+import sys
+import termios
+from pathlib import Path
+
+import pytest
+
+import pyrandis as ri
+
+MODEL = "gnm:n=300,d=6,seed=4"
+PYRANDIS = [sys.executable, "-m", "pyrandis"]
+
+
+def test_json_has_the_attributes_of_the_result(command):
+    printed = command(f"solve {MODEL} --seed 2 --effort 0.01 --threads 1 --json").json
+    solution = ri.solve(ri.gnm(300, d=6, seed=4), seed=2, effort=0.01, threads=1)
+    assert printed.keys() >= vars(solution).keys()
+    assert printed["vertices"] == solution.vertices.tolist()
+
+
+def test_one_seed_repeats_graph_and_search(command):
+    first = command("solve gnp:n=500,p=0.02 --effort 0.01 --json").json
+    again = command(f"solve gnp:n=500,p=0.02 --effort 0.01 --json --seed {first['seed']}").json
+    assert again["vertices"] == first["vertices"]
+
+
+@pytest.mark.parametrize("file", ["g.mis.gz", "g.graph", "g.txt"])
+def test_generate_solve_and_verify_agree(command, file):
+    assert command(f"generate {MODEL} -o {file}").status == 0
+    for solved in (MODEL, file):
+        Path("set.json").write_text(command(f"solve {solved} --effort 0.01 -o set --json").out)
+        for checked in (MODEL, file):
+            assert command(f"verify {checked} set").status == 0
+            assert command(f"verify {checked} set.json").status == 0
+
+
+def test_the_planted_set_can_be_checked_and_started_from(command):
+    command("generate planted:n=900,k=70,d=150 -o g.mis --planted sigma")
+    assert command("verify g.mis sigma --json").json == {
+        "valid": True,
+        "size": 70,
+        "conflict": None,
+    }
+    assert command("solve g.mis --start sigma --effort 0.001 --json").json["size"] >= 70
+
+
+def test_verify_names_an_edge(command):
+    Path("g").write_text("p edge 3 2\ne 1 2\ne 2 3\n")
+    Path("set").write_text("3, 2")
+    outcome = command("verify g set")
+    assert outcome.status == 1
+    assert "vertices 2 and 3 are adjacent" in outcome.out
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        ("solve missing.mis", "missing.mis: No such file"),
+        ("solve .", "Is a directory"),
+        ("solve gnm", "gnm takes n, m, d, seed"),
+        ("solve gnm:n=10,q=3", "gnm takes n, m, d, seed"),
+        ("solve gmn:n=10,d=3", "model must be one of"),
+        ("solve gnm:n=ten,d=3", "expected NAME=NUMBER, found 'n=ten'"),
+        ("solve regular:n=5,d=3", "must be even"),
+        (f"solve {MODEL} --time-limit -1", "time_limit must be"),
+        (f"solve {MODEL} -o nowhere/set", "its folder does not exist"),
+        (f"generate {MODEL} -o g.png", "cannot tell what to write"),
+        ("verify gnm:n=10,d=3 set", "give the seed"),
+    ],
+)
+def test_bad_input_exits_with_2(command, line, message):
+    outcome = command(line)
+    assert (outcome.status, outcome.out) == (2, "")
+    assert message in outcome.err
+
+
+def test_pipes():
+    graph = subprocess.run(
+        [*PYRANDIS, "generate", "gnm:n=9,m=0"], capture_output=True, check=True
+    ).stdout
+    solved = subprocess.run(
+        [*PYRANDIS, "solve", "-", "-o", "-"],
+        input=gzip.compress(graph),
+        capture_output=True,
+        check=True,
+    )
+    assert solved.stdout.split(b"\n")[1:-1] == [b"%d" % v for v in range(1, 10)]
+    assert solved.stderr == b""
+
+
+def test_a_terminal_shows_progress_and_ctrl_c_prints_the_best_set():
+    ours, theirs = pty.openpty()
+    termios.tcsetwinsize(theirs, (24, 80))
+    line = [*PYRANDIS, "solve", "gnm:n=20000,d=20", "--time-limit", "3600"]
+    with subprocess.Popen(
+        line,
+        stdout=subprocess.PIPE,
+        stderr=theirs,
+        text=True,
+        preexec_fn=lambda: signal.signal(
+            signal.SIGINT, signal.SIG_DFL
+        ),  # Background jobs ignore it.
+    ) as process:
+        os.close(theirs)
+        shown = b""
+        while b"best" not in shown:
+            shown += os.read(ours, 1000)
+        process.send_signal(signal.SIGINT)
+        printed = process.communicate()[0]
+    os.close(ours)
+    assert process.returncode == 130
+    assert "(checked)" in printed
+    assert "interrupted" in printed
