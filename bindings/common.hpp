@@ -27,6 +27,10 @@ py::array_t<T> to_array(const Range& values) {
     return array;
 }
 
+inline py::object to_pair(const std::optional<Edge>& edge) {
+    return edge ? py::object(py::make_tuple(edge->u, edge->v)) : py::none();
+}
+
 /// Runs job(control) on another thread without the GIL. Meanwhile this thread handles signals and
 /// calls progress(fraction, best value or None). If either raises, the job is stopped and awaited;
 /// then the error goes to `on_error`, whose return means that the job's result is still wanted.

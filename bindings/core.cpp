@@ -45,9 +45,8 @@ void bind_core(py::module_& module) {
              [](const Graph& graph) {
                  return run([&](Control& control) { return complement(graph, control); });
              })
-        .def("find_conflict", [](const Graph& graph, const VertexArray& vertices) -> py::object {
-            const auto edge = find_conflict(graph, to_vertices(vertices));
-            return edge ? py::object(py::make_tuple(edge->u, edge->v)) : py::none();
+        .def("find_conflict", [](const Graph& graph, const VertexArray& vertices) {
+            return to_pair(find_conflict(graph, to_vertices(vertices)));
         });
 
     module.def("require_within_limits", &require_within_limits);

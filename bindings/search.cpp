@@ -1,19 +1,20 @@
 #include <map>
 
 #include "common.hpp"
-#include "pyrandis/search/solve.hpp"
+#include "pyrandis/search/clique.hpp"
 
 namespace pyrandis::bindings {
 namespace {
 
 /// Returns the set, the upper bound, the trace and whether Ctrl-C ended the run.
-py::tuple solve_graph(const Graph& graph, const SolveOptions& options, const py::object& progress) {
+py::tuple solve_graph(const Graph& graph, bool clique, const SolveOptions& options,
+                      const py::object& progress) {
     bool interrupted = false;
     std::vector<double> trace;
     const Bracket result = run(
         progress,
         [&](Control& control) {
-            Bracket found = solve(graph, options, control);
+            Bracket found = (clique ? max_clique : solve)(graph, options, control);
             for (const auto [seconds, value] : control.trace())
                 trace.insert(trace.end(), {seconds, value});
             return found;
@@ -25,6 +26,8 @@ py::tuple solve_graph(const Graph& graph, const SolveOptions& options, const py:
     return py::make_tuple(to_array(result.vertices), result.upper_bound, to_array<double>(trace),
                           interrupted);
 }
+
+// These expose single reductions and bounds to the tests.
 
 /// Applies one rule at one vertex. Returns None, or the graph left and a function that lifts its
 /// sets.
@@ -39,7 +42,9 @@ py::object apply_rule(const Graph& graph, const std::string& name, Vertex v) {
     Control control;
     Budget budget = Budget::of_work(Budget::unlimited, control);
     Residual residual(graph);
-    if (Reducer reducer(residual); !(reducer.*rules.at(name))(v)) return py::none();
+    Reducer reducer(residual);
+    if (!(name == "crown" ? take_crown(residual, budget) : (reducer.*rules.at(name))(v)))
+        return py::none();
     const Subgraph part = Splitter(residual).extract_all(budget);
     const auto lift = [part, lifting = residual.lifting, n = graph.n()](const Vertices& vertices) {
         return lifting.lift(n, part.to_original(vertices));
@@ -47,22 +52,56 @@ py::object apply_rule(const Graph& graph, const std::string& name, Vertex v) {
     return py::make_tuple(part.graph, py::cpp_function(lift));
 }
 
+Vertices branching_set(const Graph& graph, unsigned limit) {
+    require(graph.n() <= max_bitset_capacity, "the graph is too large");
+    return with_bitset(graph.n(), [&]<class Set>(Set) {
+        std::vector<Set> adjacency(graph.n());
+        for (Vertex v = 0; v < graph.n(); ++v) {
+            for (const Vertex u : graph.neighbors(v)) adjacency[v].insert(u);
+        }
+        Vertices vertices;
+        detail::CliqueCover<Set>()
+            .branching_set(adjacency, Set::below(graph.n()), limit)
+            .for_each([&](Vertex v) { vertices.push_back(v); });
+        return vertices;
+    });
+}
+
 }  // namespace
 
 void bind_search(py::module_& module) {
     py::enum_<Method>(module, "Method")
         .value("auto", Method::automatic)
+        .value("exact", Method::exact)
         .value("anneal", Method::anneal)
         .value("greedy", Method::greedy)
         .value("min_degree", Method::min_degree)
         .value("karp_sipser", Method::karp_sipser);
 
-    module.def("solve", [](const Graph& graph, Method method, std::optional<double> time_limit,
-                           double effort, unsigned threads, std::uint64_t seed,
-                           const VertexArray& start, const py::object& progress) {
-        return solve_graph(graph, {method, time_limit, effort, threads, seed, to_vertices(start)},
-                           progress);
+    module.def(
+        "solve", [](const Graph& graph, bool clique, Method method,
+                    std::optional<double> time_limit, double effort, unsigned threads,
+                    std::uint64_t seed, const VertexArray& start, const py::object& progress) {
+            return solve_graph(graph, clique,
+                               {method, time_limit, effort, threads, seed, to_vertices(start)},
+                               progress);
+        });
+    module.def("find_gap", [](const Graph& graph, const VertexArray& vertices) {
+        return to_pair(find_gap(graph, to_vertices(vertices)));
     });
+    module.def("branching_set", &branching_set);
+    module.def("prove",
+               [](const Graph& graph, const Vertices& start, unsigned threads, double instalment) {
+                   return run([&](Control& control) {
+                       Bracket best{start, graph.n()};
+                       Prover prover(graph, threads);
+                       for (; !best.optimal() && !control.stopped(); instalment *= 1.2) {
+                           Budget budget = Budget::of_work(instalment, control);
+                           prover.run(best, budget);
+                       }
+                       return best.vertices;
+                   });
+               });
     module.def("apply_rule", &apply_rule);
 }
 

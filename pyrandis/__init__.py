@@ -8,7 +8,7 @@ __path__ = pkgutil.extend_path(__path__, __name__)
 from .formats import read, read_all, write
 from .graph import Graph
 from .models import gnm, gnm_star, gnp, planted, random_regular
-from .search import Interrupted, Solution, solve
+from .search import Interrupted, Solution, max_clique, min_vertex_cover, solve
 
 __version__ = "0.1.0"
 
@@ -19,6 +19,8 @@ __all__ = [
     "gnm",
     "gnm_star",
     "gnp",
+    "max_clique",
+    "min_vertex_cover",
     "planted",
     "random_regular",
     "read",

@@ -59,6 +59,7 @@ class Method:
 
 def solve(
     graph: Graph,
+    clique: bool,
     method: Method,
     time_limit: float | None,
     effort: float,
@@ -68,6 +69,9 @@ def solve(
     progress: Progress | None,
     /,
 ) -> tuple[_Indices, int, _Reals, bool]: ...
+def find_gap(graph: Graph, vertices: ArrayLike, /) -> tuple[int, int] | None: ...
+def branching_set(graph: Graph, limit: int, /) -> list[int]: ...
+def prove(graph: Graph, start: Sequence[int], threads: int, instalment: float, /) -> list[int]: ...
 def apply_rule(
     graph: Graph, name: str, v: int, /
 ) -> tuple[Graph, Callable[[Sequence[int]], list[int]]] | None: ...

@@ -1,18 +1,21 @@
 """Finding large independent sets."""
 
 import time
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, Literal, TypeAlias, TypedDict, Unpack
 
 import numpy as np
 from numpy.typing import NDArray
 
 from . import _core
 from ._arguments import Progress, progress_reporter, real, resolve_seed, resolve_threads
-from .graph import as_graph
-from .labels import Vertices
+from .graph import Graph, as_graph
+from .labels import Indices, Vertices, show
 
+Problem: TypeAlias = Literal["independent-set", "clique", "cover"]
+
+NOUNS = {"independent-set": "an independent set", "clique": "a clique", "cover": "a vertex cover"}
 METHODS = {name.replace("_", "-"): method for name, method in _core.Method.__members__.items()}
 
 
@@ -42,6 +45,18 @@ class Interrupted(KeyboardInterrupt):
         self.solution = solution
 
 
+class Options(TypedDict, total=False):
+    """The keywords of `solve`."""
+
+    method: str
+    time_limit: float | None
+    effort: float
+    threads: int | None
+    seed: int | None
+    start: Iterable[Any] | None
+    progress: bool | Progress
+
+
 def solve(
     graph: Any,
     *,
@@ -53,51 +68,117 @@ def solve(
     start: Iterable[Any] | None = None,
     progress: bool | Progress = False,
 ) -> Solution:
-    """Find a large independent set.
+    """Find a large independent set, and prove it maximum if that is within reach.
 
     Args:
-        method: auto, anneal, greedy, min-degree or karp-sipser.
+        method: auto, exact, anneal, greedy, min-degree or karp-sipser.
         time_limit: Seconds for the whole call. Without it the amount of work is fixed, and so
-            seed and threads fix the result.
+            seed and threads fix the result; "exact" runs to its proof.
         effort: Scales that amount of work, which by default takes seconds.
         threads: Defaults to all cores.
-        start: An independent set; the result is at least as large.
+        start: An independent set; the result is at least as good.
         progress: True for a bar, or a function of the fraction done and the best weight.
 
     Raises:
         Interrupted: On Ctrl-C, with the best set so far.
     """
+    return _search(
+        "independent-set", graph, method, time_limit, effort, threads, seed, start, progress
+    )
+
+
+def max_clique(graph: Any, **options: Unpack[Options]) -> Solution:
+    """Find a large clique. The options are those of `solve`."""
+    return _search("clique", graph, **options)
+
+
+def min_vertex_cover(graph: Any, **options: Unpack[Options]) -> Solution:
+    """Find a small set that touches every edge. The options are those of `solve`."""
+    return _search("cover", graph, **options)
+
+
+def find_fault(problem: Problem, graph: Graph, indices: Indices) -> tuple[list[Any], str] | None:
+    """Two vertices that show that a set is no solution, and a sentence that says so."""
+    if problem == "clique":
+        pair, fault = _core.find_gap(graph._adjacency, indices), "are not adjacent"
+    elif problem == "cover":
+        pair = graph._adjacency.find_conflict(_others(graph, indices))
+        fault = "are adjacent and both left out"
+    else:
+        pair, fault = graph._adjacency.find_conflict(indices), "are adjacent"
+    if pair is None:
+        return None
+    u, v = graph._labels.at(np.sort(pair)).tolist()
+    return [u, v], f"vertices {show(u)} and {show(v)} {fault}"
+
+
+def _others(graph: Graph, indices: Indices) -> Indices:
+    kept = np.ones(graph.n, dtype=bool)
+    kept[indices] = False
+    return np.flatnonzero(kept)
+
+
+def _search(
+    problem: Problem,
+    graph: Any,
+    method: str = "auto",
+    time_limit: float | None = None,
+    effort: float = 1.0,
+    threads: int | None = None,
+    seed: int | None = None,
+    start: Iterable[Any] | None = None,
+    progress: bool | Progress = False,
+) -> Solution:
     began = time.perf_counter()
     if method not in METHODS:
         raise ValueError(f"method must be one of {', '.join(METHODS)}, not {method!r}")
     graph, seed = as_graph(graph), resolve_seed(seed)
-    first = graph._independent_set(start, "start")
+    first = graph._set(start, "start")
+    if start is not None:
+        if fault := find_fault(problem, graph, first):
+            raise ValueError(f"start is not {NOUNS[problem]}: {fault[1]}")
+        first = _others(graph, first) if problem == "cover" else first
+
+    # The core finds what a cover leaves out, and counts that.
+    def converted(value: Any) -> Any:
+        return graph.n - value if problem == "cover" and value is not None else value
+
     with progress_reporter(progress, method) as report:
         if time_limit is not None:
             time_limit = max(0.0, real("time_limit", time_limit) - (time.perf_counter() - began))
-        indices, upper_bound, trace, interrupted = _core.solve(
+        indices, bound, trace, interrupted = _core.solve(
             graph._adjacency,
+            problem == "clique",
             METHODS[method],
             time_limit,
             real("effort", effort, positive=True),
             resolve_threads(threads),
             seed,
             first,
-            report,
+            report and (lambda fraction, best: report(fraction, converted(best))),
         )
-    size = len(indices)
+    weight, bound = converted(len(indices)), converted(bound)
+    if problem == "cover":
+        indices = _others(graph, indices)
     solution = Solution(
         vertices=graph._labels.at(indices),
-        size=size,
-        weight=size,
-        optimal=size == upper_bound,
-        lower_bound=size,
-        upper_bound=upper_bound,
+        size=len(indices),
+        weight=weight,
+        optimal=weight == bound,
+        lower_bound=min(weight, bound),
+        upper_bound=max(weight, bound),
         method=method,
         seed=seed,
         seconds=time.perf_counter() - began,
-        trace=trace.reshape(-1, 2),
+        trace=np.column_stack([trace[::2], converted(trace[1::2])]),
     )
     if interrupted:
         raise Interrupted(solution)
     return solution
+
+
+SOLVERS: dict[Problem, Callable[..., Solution]] = {
+    "independent-set": solve,
+    "clique": max_clique,
+    "cover": min_vertex_cover,
+}

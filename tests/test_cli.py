@@ -48,6 +48,14 @@ def test_the_planted_set_can_be_checked_and_started_from(command):
     assert command("solve g.mis --start sigma --effort 0.001 --json").json["size"] >= 70
 
 
+@pytest.mark.parametrize(("flag", "size"), [("--clique", 3), ("--cover", 2)])
+def test_cliques_and_covers(command, flag, size):
+    Path("g").write_text("1 2\n1 3\n2 3\n3 4\n")
+    assert command(f"solve g {flag} --json -o set").json["size"] == size
+    assert command(f"verify g set {flag}").status == 0
+    assert command("verify g set").status == 1
+
+
 def test_verify_names_an_edge(command):
     Path("g").write_text("p edge 3 2\ne 1 2\ne 2 3\n")
     Path("set").write_text("3, 2")
@@ -113,5 +121,5 @@ def test_a_terminal_shows_progress_and_ctrl_c_prints_the_best_set():
         printed = process.communicate()[0]
     os.close(ours)
     assert process.returncode == 130
-    assert "(checked)" in printed
+    assert "checked to be an independent set" in printed
     assert "interrupted" in printed

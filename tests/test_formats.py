@@ -48,6 +48,7 @@ FORMS = [
     ("g", 5, DIMACS.replace("5 4", "5 7") + "e 2 1\ne 1 2\ne 5 5\n"),
     ("g", 5, DIMACS.replace("edge", "band").replace("e 1 2", "e 1 2 10")),
     ("g.txt", 5, DIMACS.replace("\ne", "\np")),
+    ("g", 5, DIMACS + "max independent set: 3\n"),
     ("g.gr", 5, "c note\np td 5 5\n" + LIST + "2 1\n"),
     ("g.graph", 5, METIS),
     ("g", 5, METIS),

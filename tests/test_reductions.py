@@ -4,7 +4,9 @@ from oracles import all_sets, alpha, independent, small_graph
 from pyrandis import Graph, _core
 
 
-@pytest.mark.parametrize("rule", ["low_degree", "domination", "funnel", "twin", "unconfined"])
+@pytest.mark.parametrize(
+    "rule", ["low_degree", "domination", "funnel", "twin", "unconfined", "crown"]
+)
 def test_a_rule_keeps_the_optimum_and_lifts_it(rule):
     applications = 0
     for seed in range(2000):

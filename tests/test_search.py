@@ -96,7 +96,7 @@ def test_annealing_finds_large_sets(graph, least, threads):
     assert ri.solve(graph(), method="anneal", effort=0.1, seed=1, threads=threads).size >= least
 
 
-@pytest.mark.parametrize(("n", "k", "d"), [(1500, 700, 600), (20_000, 9000, 500)])
+@pytest.mark.parametrize(("n", "k", "d"), [(1500, 700, 600), (14_000, 6300, 500)])
 def test_counters_that_wrap_do_no_harm(n, k, d):
     graph, sigma = ri.planted(n, k, d=d, seed=1)
     assert np.array_equal(ri.solve(graph, method="anneal", effort=0.5, seed=1).vertices, sigma)

@@ -8,7 +8,7 @@ from ..formats import write
 from ..formats.solutions import read_solution, write_solution
 from ..formats.writing import WRITTEN_FORMATS
 from ..labels import show
-from ..search import METHODS, Interrupted, solve
+from ..search import METHODS, NOUNS, SOLVERS, Interrupted, find_fault
 from .common import (
     Commands,
     add_command,
@@ -27,6 +27,7 @@ SHOWN_VERTICES = 12
 def add_commands(commands: Commands) -> None:
     parser = add_command(commands, "solve", run_solve)
     add_graph(parser)
+    _add_problem(parser)
     parser.add_argument("--method", choices=METHODS, default="auto")
     parser.add_argument("--time-limit", type=float, metavar="SECONDS", help="for the search")
     parser.add_argument(
@@ -50,11 +51,22 @@ def add_commands(commands: Commands) -> None:
 
     parser = add_command(commands, "verify", run_verify)
     add_graph(parser)
+    _add_problem(parser)
     parser.add_argument("solution", help="a file of vertices, or the output of solve --json")
 
 
+def _add_problem(parser: argparse.ArgumentParser) -> None:
+    group = parser.add_mutually_exclusive_group()
+    for problem in ("clique", "cover"):
+        text = f"{NOUNS[problem]}, not an independent set"
+        group.add_argument(
+            f"--{problem}", dest="problem", action="store_const", const=problem, help=text
+        )
+    parser.set_defaults(problem="independent-set")
+
+
 def run_solve(arguments: argparse.Namespace) -> int:
-    """Find a large independent set."""
+    """Find a large independent set or clique, or a small vertex cover."""
     require_writable(arguments.output)
     arguments.seed = resolve_seed(arguments.seed)
     graph, _ = load_graph(arguments)
@@ -64,7 +76,10 @@ def run_solve(arguments: argparse.Namespace) -> int:
     }
     start = read_solution(graph, arguments.start) if arguments.start else None
     try:
-        solution, status = solve(graph, start=start, progress=True, **options), 0
+        solution, status = (
+            SOLVERS[arguments.problem](graph, start=start, progress=True, **options),
+            0,
+        )
     except Interrupted as interrupted:
         solution, status = interrupted.solution, 130
 
@@ -77,7 +92,7 @@ def run_solve(arguments: argparse.Namespace) -> int:
         )
     rows = {
         "graph": describe(graph),
-        "size": f"{solution.size} (checked)",
+        "size": f"{solution.size}, checked to be {NOUNS[arguments.problem]}",
         "optimal": "yes, proved"
         if solution.optimal
         else f"not proved; the optimum is from {solution.lower_bound} to {solution.upper_bound}",
@@ -116,20 +131,15 @@ def run_generate(arguments: argparse.Namespace) -> int:
 
 
 def run_verify(arguments: argparse.Namespace) -> int:
-    """Check that a set is independent."""
+    """Check that a set is independent, a clique or a vertex cover."""
     model = parse_model(arguments.graph)
     if model and "seed" not in model[1] and arguments.seed is None:
         raise ValueError(f"{arguments.graph}: give the seed of the graph that the set is for")
     graph, _ = load_graph(arguments)
     vertices = read_solution(graph, arguments.solution)
-    conflict = graph.find_conflict(vertices)
-    verdict = (
-        "yes"
-        if conflict is None
-        else "no: vertices {} and {} are adjacent".format(*map(show, conflict))
-    )
-    fields = {"valid": conflict is None, "size": len(vertices), "conflict": conflict}
-    report(
-        arguments, fields, {"graph": describe(graph), "size": len(vertices), "independent": verdict}
-    )
-    return 0 if conflict is None else 1
+    fault = find_fault(arguments.problem, graph, graph._set(vertices, "the set"))
+    noun = NOUNS[arguments.problem]
+    verdict = f"no, not {noun}: {fault[1]}" if fault else f"yes, {noun}"
+    fields = {"valid": not fault, "size": len(vertices), "conflict": fault and fault[0]}
+    report(arguments, fields, {"graph": describe(graph), "size": len(vertices), "valid": verdict})
+    return 1 if fault else 0

@@ -58,7 +58,7 @@ class Control {
 /// An allowance of seconds or of work. Algorithms report their work and ask how much of the
 /// allowance is gone; under an allowance of work the answer never depends on the clock. A unit
 /// of work is about one neighbour visited. Each thread spends its own copy.
-class Budget {
+class alignas(64) Budget {
   public:
     static constexpr double unlimited = std::numeric_limits<double>::infinity();
 
@@ -89,13 +89,36 @@ class Budget {
         return used_ >= end_ ? 1 : (used_ - begin_) / (end_ - begin_);
     }
 
-    /// An allowance of the given part of what is left. `settle` it afterwards.
+    /// An allowance of the given part of what is left. `lend` it, or `settle` it afterwards.
     Budget share(double part) {
         read();
         Budget result = *this;
         result.begin_ = used_;
         result.end_ = used_ + part * (end_ - used_);
         return result;
+    }
+
+    /// An allowance of this much work, or of the time that it would take, if that much is left.
+    Budget slice(double work) {
+        Budget result = share(1);
+        result.end_ = std::min(end_, used_ + (timed_ ? work / work_per_second : work));
+        return result;
+    }
+
+    /// The work that is left, or would fit into the time that is left.
+    [[nodiscard]] double work_left() const {
+        return (end_ - used_) * (timed_ ? work_per_second : 1);
+    }
+
+    /// Returns body(share), and charges what it used.
+    template <class Body>
+    auto lend(Budget&& share, Body body) {
+        struct Settlement {
+            Budget& lender;
+            Budget& share;
+            ~Settlement() { lender.settle(share); }
+        } const settlement{*this, share};
+        return body(share);
     }
 
     /// Charges what a share has used. Shares that ran side by side cost as much as the longest.
@@ -121,6 +144,7 @@ class Budget {
 
   private:
     using Clock = std::chrono::steady_clock;
+    static constexpr double work_per_second = 7e8;
     static constexpr std::uint64_t work_between_readings = 1 << 15;
 
     Budget(double total, bool timed, Control& control)

@@ -16,6 +16,7 @@ class Marks {
     }
 
     void insert(Vertex v) { stamps_[v] = current_; }
+    void erase(Vertex v) { stamps_[v] = 0; }
     [[nodiscard]] bool contains(Vertex v) const { return stamps_[v] == current_; }
 
     void assign(std::span<const Vertex> vertices) {

@@ -9,7 +9,6 @@
 #include <vector>
 
 #include "pyrandis/core/control.hpp"
-#include "pyrandis/core/random.hpp"
 
 namespace pyrandis {
 
@@ -52,19 +51,12 @@ void parallel_for(std::size_t count, unsigned threads, Body body) {
     });
 }
 
-/// Calls body(index, stream, share) on `count` threads, each with a random stream of its own and
-/// all that is left of the budget.
+/// Calls body(index, share) on `count` threads, each with all that is left of the budget.
 template <class Body>
-void side_by_side(unsigned count, Random& random, Budget& budget, Body body) {
-    struct alignas(64) Lane {
-        Random stream;
-        Budget share;
-    };
-    std::vector<Lane> lanes;
-    while (lanes.size() < count) lanes.push_back({random.fork(), budget.share(1)});
-    run_threads(count,
-                [&](unsigned index) { body(index, lanes[index].stream, lanes[index].share); });
-    for (Lane& lane : lanes) budget.settle(lane.share);
+void side_by_side(unsigned count, Budget& budget, Body body) {
+    std::vector<Budget> shares(count, budget.share(1));
+    run_threads(count, [&](unsigned index) { body(index, shares[index]); });
+    for (Budget& share : shares) budget.settle(share);
 }
 
 /// A barrier for waits of microseconds, which is less than it takes to sleep and wake.

@@ -46,7 +46,8 @@ class DimacsReader {
             if (!known.empty() && known != weight)
                 scanner_.fail("vertex ", id, " has a second weight");
             known = weight;
-        } else {
+        } else if (kind.size() < 3 ||
+                   listing_.edges.size() < m_) {  // A remark may follow the edges.
             scanner_.fail_expecting("a line that begins with c, e or n", kind);
         }
     }

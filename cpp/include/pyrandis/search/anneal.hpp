@@ -9,7 +9,8 @@
 namespace pyrandis {
 namespace detail {
 
-/// Sweeps until the budget ends or the upper bound is met, and returns the best state seen.
+/// Sweeps until the budget ends or the upper bound is met, and returns the best state that it
+/// reached by itself: the start is forgotten in the first sweeps, unless it is a deep optimum.
 template <class State>
 Vertices cool(State& state, const Schedule& schedule, const Bracket& start, Random random,
               Budget& budget) {
@@ -22,7 +23,7 @@ Vertices cool(State& state, const Schedule& schedule, const Bracket& start, Rand
     while (team.size() < state.team_size()) team.push_back({random.fork(), {}});
 
     auto value = static_cast<std::int64_t>(start.vertices.size());
-    std::int64_t best_value = value;
+    std::int64_t best_value = 0;
     Buffer<std::uint64_t> best = state.chosen();
     Lottery lottery;
     std::uint64_t work = work_per_temperature;
@@ -32,7 +33,8 @@ Vertices cool(State& state, const Schedule& schedule, const Bracket& start, Rand
             value += member.tally.gain;
             longest = std::max(longest, member.tally.work);
         }
-        if (value > best_value) {
+        if (value > best_value &&
+            (budget.fraction() > 0.05 || std::cmp_greater(value, start.vertices.size()))) {
             best_value = value;
             best = state.chosen();
             budget.report(value);
@@ -70,14 +72,12 @@ template <class MakeState>
 Vertices cool_replicas(const Graph& graph, const Bracket& start, unsigned count, Random& random,
                        Budget& budget, MakeState make_state) {
     const Schedule schedule(graph, start.vertices.size());
-    std::vector<Vertices> results(count);
-    side_by_side(count, random, budget, [&](unsigned index, Random& stream, Budget& share) {
+    return best_of(count, random, budget, [&](Random& stream, Budget& share) {
         auto state = make_state(share);
-        Budget cooling = share.share(1);
-        results[index] = repair(graph, cool(state, schedule, start, stream, cooling));
-        share.settle(cooling);
+        return repair(graph, share.lend(share.share(1), [&](Budget& rest) {
+            return cool(state, schedule, start, stream, rest);
+        }));
     });
-    return std::move(*std::ranges::max_element(results, {}, &Vertices::size));
 }
 
 template <class Slot>
@@ -97,8 +97,8 @@ Vertices anneal_sparse(const Graph& graph, const Layout& layout, const Bracket& 
 }  // namespace detail
 
 /// Anneals from `start` for the whole budget, unless it meets the upper bound, and returns an
-/// independent set that is no smaller. The threads share one anneal if the graph is large enough,
-/// and otherwise run one each.
+/// independent set, which may be smaller. The threads share one anneal if the graph is large
+/// enough, and otherwise run one each.
 inline Vertices anneal(const Graph& graph, const Bracket& start, unsigned threads, Random& random,
                        Budget& budget) {
     using namespace detail;

@@ -4,27 +4,9 @@
 #include <cstdint>
 #include <numeric>
 
-#include "pyrandis/core/graph.hpp"
-#include "pyrandis/core/random.hpp"
+#include "pyrandis/search/bracket.hpp"
 
 namespace pyrandis {
-
-/// An independent set, and a number that no independent set of the graph exceeds.
-struct Bracket {
-    Vertices vertices;
-    std::uint64_t upper_bound = 0;
-
-    [[nodiscard]] bool optimal() const { return vertices.size() >= upper_bound; }
-
-    void improve(Vertices other) {
-        if (other.size() > vertices.size()) vertices = std::move(other);
-    }
-
-    void improve(Bracket other) {
-        improve(std::move(other.vertices));
-        upper_bound = std::min(upper_bound, other.upper_bound);
-    }
-};
 
 namespace detail {
 

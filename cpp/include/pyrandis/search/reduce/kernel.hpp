@@ -1,44 +1,94 @@
-// Searching a graph through its kernel: what is left when the reductions are done.
+// Searching a graph through its kernel: the components that are left when the reductions are done.
 #pragma once
 
+#include "pyrandis/search/clique_cover.hpp"
 #include "pyrandis/search/greedy.hpp"
+#include "pyrandis/search/reduce/crown.hpp"
 #include "pyrandis/search/reduce/rules.hpp"
 #include "pyrandis/search/reduce/subgraph.hpp"
 
 namespace pyrandis {
 
 struct Kernel {
-    Subgraph part;
+    std::vector<Subgraph> components;  ///< From smallest to largest.
     Lifting lifting;
+    bool crownless = false;
 };
 
 /// Nothing if the budget ran out, or if so little of a large graph goes that a copy is a waste.
 inline std::optional<Kernel> kernelize(const Graph& graph, Budget& budget) try {
     budget.spend_or_throw(graph.n());
+    Kernel kernel;
     Residual residual(graph);
     const auto part_removed = [&] { return 1 - static_cast<double>(residual.n()) / graph.n(); };
-    Reducer(residual).reduce_all(budget,
-                                 [&] { return budget.fraction() < 0.02 + 0.5 * part_removed(); });
-    if (graph.n() > 10'000 && part_removed() < 0.02) return std::nullopt;
-    return Kernel{Splitter(residual).extract_all(budget), std::move(residual.lifting)};
+    const auto worthwhile = [&] { return budget.fraction() < 0.02 + 0.5 * part_removed(); };
+    const bool large = graph.n() > 10'000;
+    {
+        Reducer reducer(residual);
+        reducer.reduce_all(budget, worthwhile);
+        while (!kernel.crownless && (worthwhile() || is_bipartite(residual, budget))) {
+            kernel.crownless = !take_crown(residual, budget);
+            if (!kernel.crownless) reducer.reduce(budget, worthwhile);
+        }
+    }
+    Splitter splitter(residual);
+    if (large && part_removed() < 0.02 && !kernel.crownless && splitter.has_giant_component(budget))
+        return std::nullopt;
+    for (Vertices& component : splitter.components(budget)) {
+        kernel.components.push_back(splitter.extract(std::move(component), budget));
+    }
+    kernel.lifting = std::move(residual.lifting);
+    return kernel;
 } catch (const Interrupted&) {
     return std::nullopt;
 }
 
-/// Improves `best` by calling search(kernel, best of the kernel, budget).
+/// Improves `best` by calling search(component, its bracket, its budget) for each component.
 template <class Search>
 void search_kernel(const Graph& graph, Bracket& best, Budget& budget, Search search) {
-    const std::optional<Kernel> kernel = kernelize(graph, budget);
-    if (!kernel) return search(graph, best, budget);
-    const Subgraph& part = kernel->part;
-    Bracket found{repair(part.graph, part.restrict(membership(graph.n(), best.vertices))),
-                  part.graph.n()};
-    Budget share = budget.share(1);
-    share.value_elsewhere += kernel->lifting.size();
-    search(part.graph, found, share);
-    budget.settle(share);
-    best.improve({kernel->lifting.lift(graph.n(), part.to_original(std::move(found.vertices))),
-                  found.upper_bound + kernel->lifting.size()});
+    const auto bound = [&](const Graph& part) {
+        return budget.lend(budget.share(0.1),
+                           [&](Budget& share) { return clique_cover_bound(part, share); });
+    };
+    std::optional<Kernel> kernel = kernelize(graph, budget);
+    if (!kernel) {
+        best.upper_bound = bound(graph);
+        return search(graph, best, budget);
+    }
+
+    const Membership start = membership(graph.n(), best.vertices);
+    std::vector<Bracket> brackets;
+    double size = kernel->lifting.size();
+    double edges_left = 0;
+    for (const Subgraph& component : kernel->components) {
+        const Graph& part = component.graph;
+        brackets.push_back(
+            {repair(part, component.restrict(start)),
+             std::min<std::uint64_t>(bound(part), part.n() / (kernel->crownless ? 2 : 1))});
+        size += static_cast<double>(brackets.back().vertices.size());
+        edges_left += static_cast<double>(part.m());
+    }
+
+    Bracket whole{{}, kernel->lifting.size()};
+    for (std::size_t i = 0; i < brackets.size(); ++i) {
+        const Subgraph& component = kernel->components[i];
+        Bracket& bracket = brackets[i];
+        // What the small components leave of their shares goes to the larger.
+        const auto edges = static_cast<double>(component.graph.m());
+        budget.lend(budget.share(component.graph.n() <= 64 || edges == 0 ? 1 : edges / edges_left),
+                    [&](Budget& share) {
+                        share.value_elsewhere += size -=
+                            static_cast<double>(bracket.vertices.size());
+                        if (!bracket.optimal() && !share.exhausted())
+                            search(component.graph, bracket, share);
+                    });
+        size += static_cast<double>(bracket.vertices.size());
+        edges_left -= edges;
+        whole.upper_bound += bracket.upper_bound;
+        for (const Vertex v : bracket.vertices) whole.vertices.push_back(component.original[v]);
+    }
+    whole.vertices = kernel->lifting.lift(graph.n(), whole.vertices);
+    best.improve(std::move(whole));
 }
 
 }  // namespace pyrandis

@@ -63,8 +63,9 @@ class Residual {
         return std::ranges::find(shorter, v) != shorter.end();
     }
 
-    /// The entries of rows read since the last call.
-    std::uint64_t take_work() const { return std::exchange(work_, 0); }
+    /// The entries of rows read so far, and since the last call.
+    [[nodiscard]] std::uint64_t work() const { return work_; }
+    std::uint64_t take_work() const { return work_ - std::exchange(work_taken_, work_); }
 
     void remove(Vertex v) {
         present_[v] = 0;
@@ -162,6 +163,7 @@ class Residual {
     Vertex n_;
     std::uint64_t m_;
     mutable std::uint64_t work_ = 0;
+    mutable std::uint64_t work_taken_ = 0;
 };
 
 }  // namespace pyrandis

@@ -53,6 +53,22 @@ class Splitter {
         return parts;
     }
 
+    /// Whether the middle vertex reaches a tenth of the others, which is quicker to learn than
+    /// all components.
+    bool has_giant_component(Budget& budget) {
+        graph_.list_vertices(vertices_);
+        Membership seen(graph_.original_n());
+        queue_.assign(1, vertices_[vertices_.size() / 2]);
+        for (std::size_t next = 0; next < queue_.size(); ++next) {
+            if (queue_.size() > vertices_.size() / 10) return true;
+            budget.spend_or_throw(graph_.take_work());
+            for (const Vertex u : graph_.neighbors(queue_[next])) {
+                if (std::exchange(seen[u], 1) == 0) queue_.push_back(u);
+            }
+        }
+        return false;
+    }
+
     /// The graph on a union of components, given in increasing order.
     Subgraph extract(Vertices vertices, Budget& budget) {
         std::size_t arcs = 0;

@@ -1,0 +1,117 @@
+// A set of small integers in a fixed number of words.
+#pragma once
+
+#include <array>
+#include <bit>
+#include <cstdint>
+#include <tuple>
+
+namespace pyrandis {
+
+template <std::size_t Words>
+struct Bitset {
+    static constexpr unsigned capacity = 64 * Words;
+
+    std::array<std::uint64_t, Words> words;
+
+    /// The set {0, ..., count - 1}.
+    static Bitset below(unsigned count) {
+        Bitset set{};
+        for (unsigned i = 0; i < count / 64; ++i) set.words[i] = ~std::uint64_t{0};
+        if (count % 64 != 0) set.words[count / 64] = bit(count) - 1;
+        return set;
+    }
+
+    void insert(unsigned i) { words[i / 64] |= bit(i); }
+    void erase(unsigned i) { words[i / 64] &= ~bit(i); }
+    [[nodiscard]] bool contains(unsigned i) const { return (words[i / 64] & bit(i)) != 0; }
+
+    [[nodiscard]] bool any() const {
+        std::uint64_t all = 0;
+        for (const std::uint64_t word : words) all |= word;
+        return all != 0;
+    }
+
+    [[nodiscard]] bool several() const {
+        std::uint64_t two_in_a_word = 0;
+        unsigned used_words = 0;
+        for (const std::uint64_t word : words) {
+            two_in_a_word |= word & (word - 1);
+            used_words += word != 0 ? 1 : 0;
+        }
+        return (two_in_a_word | used_words / 2) != 0;
+    }
+
+    [[nodiscard]] unsigned size() const {
+        unsigned count = 0;
+        for (const std::uint64_t word : words) count += std::popcount(word);
+        return count;
+    }
+
+    /// The least member of a set that is not empty.
+    [[nodiscard]] unsigned first() const {
+        unsigned i = 0;
+        while (i + 1 < Words && words[i] == 0) ++i;
+        return 64 * i + std::countr_zero(words[i]);
+    }
+
+    /// The greatest member of a set that is not empty.
+    [[nodiscard]] unsigned last() const {
+        unsigned i = Words - 1;
+        while (i > 0 && words[i] == 0) --i;
+        return 64 * i + 63 - std::countl_zero(words[i]);
+    }
+
+    template <class Visit>
+    void for_each(Visit visit) const {
+        for (unsigned i = 0; i < Words; ++i) {
+            for (std::uint64_t word = words[i]; word != 0; word &= word - 1) {
+                visit(64 * i + std::countr_zero(word));
+            }
+        }
+    }
+
+    Bitset& operator&=(const Bitset& other) {
+        for (std::size_t i = 0; i < Words; ++i) words[i] &= other.words[i];
+        return *this;
+    }
+
+    Bitset& operator|=(const Bitset& other) {
+        for (std::size_t i = 0; i < Words; ++i) words[i] |= other.words[i];
+        return *this;
+    }
+
+    Bitset& operator-=(const Bitset& other) {
+        for (std::size_t i = 0; i < Words; ++i) words[i] &= ~other.words[i];
+        return *this;
+    }
+
+    friend Bitset operator&(Bitset left, const Bitset& right) { return left &= right; }
+    friend Bitset operator|(Bitset left, const Bitset& right) { return left |= right; }
+    friend Bitset operator-(Bitset left, const Bitset& right) { return left -= right; }
+    bool operator==(const Bitset&) const = default;
+
+  private:
+    static std::uint64_t bit(unsigned i) { return std::uint64_t{1} << (i % 64); }
+};
+
+inline constexpr unsigned max_bitset_capacity = 2048;
+
+/// A Holder for each width that `with_bitset` uses.
+template <template <class> class Holder>
+using ForEachBitset =
+    std::tuple<Holder<Bitset<1>>, Holder<Bitset<2>>, Holder<Bitset<3>>, Holder<Bitset<4>>,
+               Holder<Bitset<8>>, Holder<Bitset<max_bitset_capacity / 64>>>;
+
+/// Returns body(Bitset<Words>{}) for a width just large enough to hold 0, ..., n - 1.
+template <class Body>
+auto with_bitset(std::size_t n, Body body) {
+    if (n <= 64) return body(Bitset<1>{});
+    if (n <= 128) return body(Bitset<2>{});
+    if (n <= 192) return body(Bitset<3>{});
+    if (n <= 256) return body(Bitset<4>{});
+    if (n <= 512) return body(Bitset<8>{});
+    return body(Bitset<max_bitset_capacity / 64>{});
+}
+
+}  // namespace pyrandis
