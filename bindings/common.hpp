@@ -27,6 +27,17 @@ py::array_t<T> to_array(const Range& values) {
     return array;
 }
 
+/// All the sets end to end, and where each ends.
+inline py::tuple to_ragged(const std::vector<Vertices>& sets) {
+    std::vector<std::size_t> ends;
+    Vertices all;
+    for (const Vertices& set : sets) {
+        all.insert(all.end(), set.begin(), set.end());
+        ends.push_back(all.size());
+    }
+    return py::make_tuple(to_array(all), ends);
+}
+
 inline py::object to_pair(const std::optional<Edge>& edge) {
     return edge ? py::object(py::make_tuple(edge->u, edge->v)) : py::none();
 }
@@ -72,5 +83,6 @@ void bind_core(py::module_& module);
 void bind_models(py::module_& module);
 void bind_formats(py::module_& module);
 void bind_search(py::module_& module);
+void bind_gibbs(py::module_& module);
 
 }  // namespace pyrandis::bindings

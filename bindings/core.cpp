@@ -49,6 +49,8 @@ void bind_core(py::module_& module) {
             return to_pair(find_conflict(graph, to_vertices(vertices)));
         });
 
+    py::register_exception<OutOfReach>(module, "OutOfReach", PyExc_ValueError);
+    module.def("machine_memory", &machine_memory);
     module.def("require_within_limits", &require_within_limits);
     module.def("active_variant",
                [] { return variant_names[static_cast<std::size_t>(active_variant())]; });
@@ -62,4 +64,5 @@ PYBIND11_MODULE(_core, module) {
     bind_models(module);
     bind_formats(module);
     bind_search(module);
+    bind_gibbs(module);
 }

@@ -55,13 +55,10 @@ py::object apply_rule(const Graph& graph, const std::string& name, Vertex v) {
 Vertices branching_set(const Graph& graph, unsigned limit) {
     require(graph.n() <= max_bitset_capacity, "the graph is too large");
     return with_bitset(graph.n(), [&]<class Set>(Set) {
-        std::vector<Set> adjacency(graph.n());
-        for (Vertex v = 0; v < graph.n(); ++v) {
-            for (const Vertex u : graph.neighbors(v)) adjacency[v].insert(u);
-        }
+        const auto matrix = BitGraph<Set>::of(graph);
         Vertices vertices;
         detail::CliqueCover<Set>()
-            .branching_set(adjacency, Set::below(graph.n()), limit)
+            .branching_set(matrix.adjacency, matrix.all(), limit)
             .for_each([&](Vertex v) { vertices.push_back(v); });
         return vertices;
     });
@@ -102,6 +99,13 @@ void bind_search(py::module_& module) {
                        return best.vertices;
                    });
                });
+    module.def("local_search", [](const Graph& graph, double work, std::uint64_t seed) {
+        return run([&](Control& control) {
+            Budget budget = Budget::of_work(work, control);
+            Random random(seed, Purpose::solve);
+            return local_search(graph, {{}, graph.n()}, 1, random, budget);
+        });
+    });
     module.def("apply_rule", &apply_rule);
 }
 

@@ -5,7 +5,19 @@ import pkgutil
 # Started in a clone, Python finds this folder before the installed one, which alone has `_core`.
 __path__ = pkgutil.extend_path(__path__, __name__)
 
+from ._core import OutOfReach
 from .formats import read, read_all, write
+from .gibbs.counting import (
+    count,
+    independence_polynomial,
+    independent_sets,
+    mean_size,
+    partition_function,
+)
+from .gibbs.estimates import Estimate, estimate_log_count, estimate_log_partition_function
+from .gibbs.mixing import autocorrelation_time, chain_agreement, mixing_time
+from .gibbs.process import Run, metropolis
+from .gibbs.sampling import sample
 from .graph import Graph
 from .models import gnm, gnm_star, gnp, planted, random_regular
 from .search import Interrupted, Solution, max_clique, min_vertex_cover, solve
@@ -13,18 +25,33 @@ from .search import Interrupted, Solution, max_clique, min_vertex_cover, solve
 __version__ = "0.1.0"
 
 __all__ = [
+    "Estimate",
     "Graph",
     "Interrupted",
+    "OutOfReach",
+    "Run",
     "Solution",
+    "autocorrelation_time",
+    "chain_agreement",
+    "count",
+    "estimate_log_count",
+    "estimate_log_partition_function",
     "gnm",
     "gnm_star",
     "gnp",
+    "independence_polynomial",
+    "independent_sets",
     "max_clique",
+    "mean_size",
+    "metropolis",
     "min_vertex_cover",
+    "mixing_time",
+    "partition_function",
     "planted",
     "random_regular",
     "read",
     "read_all",
+    "sample",
     "solve",
     "write",
 ]

@@ -25,6 +25,9 @@ class Graph:
 
 def require_within_limits(n: int, m: int, /) -> None: ...
 def active_variant() -> str: ...
+def machine_memory() -> int: ...
+
+class OutOfReach(ValueError): ...
 
 # models
 
@@ -72,6 +75,85 @@ def solve(
 def find_gap(graph: Graph, vertices: ArrayLike, /) -> tuple[int, int] | None: ...
 def branching_set(graph: Graph, limit: int, /) -> list[int]: ...
 def prove(graph: Graph, start: Sequence[int], threads: int, instalment: float, /) -> list[int]: ...
+def local_search(graph: Graph, work: float, seed: int, /) -> list[int]: ...
 def apply_rule(
     graph: Graph, name: str, v: int, /
 ) -> tuple[Graph, Callable[[Sequence[int]], list[int]]] | None: ...
+
+# gibbs
+
+_Ragged: TypeAlias = tuple[_Indices, list[int]]
+
+class Simulation:
+    __members__: ClassVar[dict[str, Simulation]]
+
+class Chain:
+    def describe(self) -> tuple[int, int, _Indices, _Indices, _Indices]: ...
+
+def start_chains(
+    graph: Graph,
+    fugacity: float,
+    start: ArrayLike,
+    reference: ArrayLike | None,
+    count: int,
+    seed: int,
+    simulation: Simulation,
+    /,
+) -> list[Chain]: ...
+def advance_chains(
+    chains: Sequence[Chain],
+    steps: int,
+    times: Sequence[int],
+    until_size: int,
+    until_overlap: int,
+    threads: int,
+    progress: Progress | None,
+    /,
+) -> list[Chain]: ...
+
+class Circuit:
+    def __init__(self, graph: Graph, memory_limit: float, /) -> None: ...
+    def __len__(self) -> int: ...
+    def alpha(self) -> int: ...
+    def real(self, mantissa: float, exponent: int, /) -> tuple[float, int, float]: ...
+    def residues(
+        self,
+        moment: bool,
+        primes: Sequence[int],
+        fugacities: Sequence[int],
+        progress: Progress | None,
+        /,
+    ) -> list[int]: ...
+    def polynomial_residues(
+        self, primes: Sequence[int], progress: Progress | None, /
+    ) -> list[list[int]]: ...
+    def coefficient_residues(self, primes: Sequence[int], k: int, /) -> list[int]: ...
+
+def primes_for(bits: float, /) -> list[int]: ...
+
+class SetStream:
+    def __init__(self, graph: Graph, k: int | None, /) -> None: ...
+    def take(self, count: int, /) -> _Ragged: ...
+    def count(self) -> int: ...
+
+def sample(
+    graph: Graph,
+    num: int,
+    k: int | None,
+    fugacity: float,
+    memory_limit: float,
+    threads: int,
+    seed: int,
+    progress: Progress | None,
+    /,
+) -> _Ragged: ...
+def integrate(
+    graph: Graph,
+    fugacity: float | None,
+    k: int,
+    effort: float,
+    threads: int,
+    seed: int,
+    progress: Progress | None,
+    /,
+) -> tuple[float, list[list[float]]]: ...

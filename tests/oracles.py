@@ -6,6 +6,7 @@ import random
 from collections import Counter
 
 import networkx as nx
+import numpy as np
 from scipy import stats
 
 import pyrandis as ri
@@ -107,3 +108,16 @@ def fits(samples, law):
         pooled[-1][1] += count
     statistic = sum((count - expected) ** 2 / expected for expected, count in pooled)
     return len(pooled) == 1 or stats.chi2.sf(statistic, len(pooled) - 1) > 1e-4
+
+
+def transition_matrix(graph, fugacity):
+    """The sets, and one step of the Metropolis process on them."""
+    sets = all_sets(graph)
+    index = {members: i for i, members in enumerate(sets)}
+    matrix = np.zeros((len(sets), len(sets)))
+    for members, v in itertools.product(sets, range(graph.n)):
+        other = tuple(sorted(set(members) ^ {v}))
+        accept = min(1, fugacity ** (len(other) - len(members))) if other in index else 0
+        matrix[index[members], index.get(other, 0)] += accept / graph.n
+        matrix[index[members], index[members]] += (1 - accept) / graph.n
+    return sets, matrix

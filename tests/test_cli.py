@@ -56,6 +56,23 @@ def test_cliques_and_covers(command, flag, size):
     assert command("verify g set").status == 1
 
 
+def test_count(command):
+    Path("g").write_text("1 2\n2 3\n")
+    assert command("count g --json").json["count"] == 5
+    assert command("count g --k 2 --json").json["count"] == 1
+    assert command("count g --polynomial --json").json["polynomial"] == [1, 3, 1]
+    assert command("count g --fugacity 1/2 --json").json["partition_function"] == "11/4"
+    assert command("count g --estimate --json").json["value"] == pytest.approx(1.609, abs=0.01)
+    assert command("count gnm:n=20000,m=0 --json").json["count"] == 2**20000
+    assert "--estimate" in command("count gnm:n=1000,d=20").err
+
+
+def test_sample(command):
+    Path("g").write_text("1 2\n2 3\n")
+    assert command("sample g --k 2 --num 2").out == "1 3\n1 3\n"
+    assert len(command("sample g --fugacity 0.5 --num 7 --json").json["samples"]) == 7
+
+
 def test_verify_names_an_edge(command):
     Path("g").write_text("p edge 3 2\ne 1 2\ne 2 3\n")
     Path("set").write_text("3, 2")

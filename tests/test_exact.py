@@ -1,5 +1,3 @@
-import random
-
 import networkx as nx
 import numpy as np
 import pytest
@@ -111,19 +109,14 @@ def test_stopped_early_the_bound_still_holds():
     assert found.upper_bound >= len(sigma)
 
 
-def test_local_search_finds_what_annealing_misses():
-    # The vertices of the hidden set have so many neighbours that no temperature favours them.
-    rng = random.Random(1)
-    blocks = [(u, v) for u in range(600) for v in range(u - u % 10, u)]
-    hidden = [
-        (u, v) for u in range(0, 600, 10) for v in range(600) if v % 10 and rng.random() < 0.3
-    ]
-    others = [
-        (u, v) for u in range(600) for v in range(u) if u % 10 and v % 10 and rng.random() < 0.12
-    ]
-    graph = ri.Graph(blocks + hidden + others)
-    assert ri.solve(graph, method="anneal", seed=1, effort=0.2, threads=1).size < 60
-    assert ri.solve(graph, seed=1, threads=1).size == 60
+def test_local_search_alone_finds_optima():
+    for seed in range(300):
+        graph = small_graph(seed, most=26)
+        found = _core.local_search(graph._adjacency, 3e5, seed)
+        assert independent(graph, found)
+        assert len(found) == alpha(graph), seed
+    mesh = from_networkx(nx.triangular_lattice_graph(12, 24, periodic=True))
+    assert len(_core.local_search(mesh._adjacency, 3e7, 1)) == mesh.n // 3
 
 
 @pytest.mark.parametrize("method", METHODS)

@@ -2,11 +2,12 @@
 
 import argparse
 import os
+import re
 import sys
 from collections.abc import Sequence
 
 from .. import __version__
-from . import search
+from . import gibbs, search
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -16,7 +17,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     )
     parser.add_argument("--version", action="version", version=f"pyrandis {__version__}")
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
-    for module in (search,):
+    for module in (search, gibbs):
         module.add_commands(commands)
     arguments = parser.parse_args(argv)
     try:
@@ -34,6 +35,7 @@ def main(argv: Sequence[str] | None = None) -> int:
             if isinstance(error, OSError) and error.filename
             else error
         )
+        cause = re.sub(r"estimate_log_\w+", "count --estimate", str(cause))
         print(f"pyrandis: error: {cause}", file=sys.stderr)
         return 2
     return status

@@ -48,6 +48,14 @@ struct Bitset {
         return count;
     }
 
+    /// Its high bits are the well mixed ones.
+    [[nodiscard]] std::uint64_t hash() const {
+        std::uint64_t result = 0;
+        for (const std::uint64_t word : words)
+            result = ((result ^ (result >> 29)) + word) * 0x9e3779b97f4a7c15;
+        return (result ^ (result >> 32)) * 0xbf58476d1ce4e5b9;
+    }
+
     /// The least member of a set that is not empty.
     [[nodiscard]] unsigned first() const {
         unsigned i = 0;

@@ -8,6 +8,11 @@
 
 namespace pyrandis {
 
+/// An exact answer would take more memory or time than is allowed.
+struct OutOfReach : std::runtime_error {
+    using std::runtime_error::runtime_error;
+};
+
 /// The parts, written one after another.
 template <class... Parts>
 std::string text(const Parts&... parts) {

@@ -14,7 +14,18 @@ namespace pyrandis {
 
 /// What a stream is for. A solver given a graph's own seed must not replay the draws that made
 /// the graph. The values are part of what a seed means: add to the end.
-enum class Purpose : std::uint8_t { fork, edges, planted_set, solve };
+enum class Purpose : std::uint8_t {
+    fork,
+    edges,
+    planted_set,
+    solve,
+    metropolis,
+    sample,
+    pilot,
+    order,
+    estimate,
+    connect
+};
 
 /// xoshiro256++ (Blackman and Vigna, "Scrambled linear pseudorandom number generators", 2021).
 class Random {

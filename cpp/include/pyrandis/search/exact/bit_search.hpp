@@ -1,7 +1,8 @@
 // Branch and bound on a bit matrix, for graphs too small or too dense for reductions to pay.
 #pragma once
 
-#include "pyrandis/search/exact/cover.hpp"
+#include "pyrandis/core/bit_graph.hpp"
+#include "pyrandis/core/cover.hpp"
 #include "pyrandis/search/exact/sharing.hpp"
 
 namespace pyrandis::detail {
@@ -9,43 +10,6 @@ namespace pyrandis::detail {
 /// The search recurses once for each vertex chosen, so it is given only graphs whose independence
 /// number is known to be at most this.
 inline constexpr unsigned max_bit_search_depth = 160;
-
-/// A graph whose vertex v is known outside as names[v].
-template <class Set>
-struct BitGraph {
-    std::vector<Set> adjacency;
-    Vertices names;
-
-    /// The graph that `kept` induces, numbered so that each vertex has the greatest degree among
-    /// those up to it. A greedy cover then leaves out the vertices that are best to branch on.
-    template <class Narrow>
-    [[nodiscard]] BitGraph<Narrow> reordered(const Set& kept) const {
-        std::vector<std::int16_t> degrees(names.size(), -1);
-        std::vector<std::uint16_t> numbers(names.size());
-        kept.for_each([&](unsigned v) {
-            degrees[v] = static_cast<std::int16_t>((adjacency[v] & kept).size());
-        });
-        BitGraph<Narrow> result{std::vector<Narrow>(kept.size()), Vertices(kept.size())};
-        Set rest = kept;
-        for (std::size_t place = result.names.size(); place-- > 0;) {
-            std::int16_t most = 0;
-            for (const std::int16_t degree : degrees) most = std::max(most, degree);
-            const auto v =
-                static_cast<unsigned>(std::ranges::find(degrees, most) - degrees.begin());
-            degrees[v] = -1;
-            rest.erase(v);
-            (adjacency[v] & rest).for_each([&](unsigned u) { --degrees[u]; });
-            numbers[v] = static_cast<std::uint16_t>(place);
-            result.names[place] = names[v];
-        }
-        kept.for_each([&](unsigned v) {
-            (adjacency[v] & kept).for_each([&](unsigned u) {
-                result.adjacency[numbers[v]].insert(numbers[u]);
-            });
-        });
-        return result;
-    }
-};
 
 template <class Set>
 class BitSearch {
@@ -56,7 +20,7 @@ class BitSearch {
                     Goal& goal, double part, Budget& budget) {
         BitSearch search(wide.template reordered<Set>(candidates), chosen, budget);
         budget.spend(2 * wide.names.size() * candidates.size());
-        search.search(Set::below(candidates.size()), goal, part, false);
+        search.search(search.graph_.all(), goal, part, false);
     }
 
   private:

@@ -149,7 +149,7 @@ class Brancher {
                 for (const Vertex u : graph_.neighbors(v))
                     matrix.adjacency[numbers_[v]].insert(numbers_[u]);
             }
-            const Set all = Set::below(graph_.n());
+            const Set all = matrix.all();
             const auto at_most = [&](std::int64_t size) {
                 const bool holds =
                     size > 0 && !cover.branching_set(matrix.adjacency, all, size).any();

@@ -1,4 +1,4 @@
-// The bound of the exact search: a cover by cliques, tightened as in MaxSAT solvers.
+// The bound of exact search and enumeration: a cover by cliques, tightened as in MaxSAT solvers.
 //
 // An independent set has at most one vertex of each clique. If choosing v leaves some clique with
 // no vertex to offer, perhaps after forced choices in others, then v and those cliques together

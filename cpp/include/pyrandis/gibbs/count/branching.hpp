@@ -1,0 +1,144 @@
+// Branching on a vertex, splitting into components and remembering each component, for graphs that
+// fit a bit matrix.
+#pragma once
+
+#include "pyrandis/core/bit_graph.hpp"
+#include "pyrandis/core/cpu.hpp"
+#include "pyrandis/core/random.hpp"
+#include "pyrandis/gibbs/count/circuit.hpp"
+
+namespace pyrandis::detail {
+
+template <class Set>
+class Branching {
+  public:
+    /// The graph's vertex v is names[v] in the circuit.
+    Branching(const BitGraph<Set>& graph, std::span<const Vertex> names, Circuit& circuit,
+              const Control& control)
+        : graph_(graph.template reordered<Set>(graph.all())), circuit_(circuit), control_(control) {
+        for (Vertex& name : graph_.names) name = names[name];
+    }
+
+    Circuit::Id compile() {
+        for (const Vertex name : graph_.names) {
+            singles_.push_back(circuit_.choice(name, Circuit::empty_set, Circuit::empty_set));
+        }
+        return compile(graph_.all());
+    }
+
+    /// Knuth's estimate of the number of branchings if nothing were remembered.
+    double estimate() {
+        constexpr int probes = 200;
+        Random random(0, Purpose::order);
+        double total = 0;
+        for (int probe = 0; probe < probes; ++probe) total += follow(graph_.all(), random);
+        return total / probes;
+    }
+
+  private:
+    struct Component {
+        Set vertices;
+        unsigned pivot;  ///< A vertex of greatest degree.
+    };
+
+    struct Entry {
+        Set vertices;
+        Circuit::Id gate;  ///< Circuit::empty_set marks a free entry.
+    };
+
+    /// Removes the component of the first vertex from `rest`.
+    Component split_off(Set& rest) const {
+        const Set all = rest;
+        Set frontier{};
+        frontier.insert(rest.first());
+        unsigned best = 0;
+        while (frontier.any()) {
+            rest -= frontier;
+            Set reached{};
+            frontier.for_each([&](unsigned v) {
+                const Set neighbors = graph_.adjacency[v] & all;
+                reached |= neighbors;
+                best = std::max(best, neighbors.size() << 16 | v);
+            });
+            frontier = reached & rest;
+        }
+        return {all - rest, best & 0xffff};
+    }
+
+    Circuit::Id compile(Set rest) {
+        Circuit::Id product = Circuit::empty_set;
+        while (rest.any()) {
+            const Component component = dispatch_split(rest);
+            product =
+                circuit_.product(product, component.vertices.several() ? branch(component)
+                                                                       : singles_[component.pivot]);
+        }
+        return product;
+    }
+
+    /// Counting bits takes one instruction only beyond the plain instruction set.
+    Component dispatch_split(Set& rest) const {
+        return dispatch([&](auto) { return split_off(rest); });
+    }
+
+    Circuit::Id branch(const Component& component) {
+        if (const Circuit::Id known = find(component.vertices).gate) return known;
+        control_.throw_if_stopped();
+        Set rest = component.vertices;
+        rest.erase(component.pivot);
+        const Circuit::Id without = compile(rest);
+        const Circuit::Id with = compile(rest - graph_.adjacency[component.pivot]);
+        const Circuit::Id gate = circuit_.choice(graph_.names[component.pivot], without, with);
+        if (3 * ++remembered_ > 2 * table_.size()) grow();
+        find(component.vertices) = {component.vertices, gate};
+        return gate;
+    }
+
+    Entry& find(const Set& vertices) {
+        std::size_t place = vertices.hash() >> std::countl_zero(table_.size() - 1);
+        while (table_[place].gate != Circuit::empty_set && table_[place].vertices != vertices) {
+            place = (place + 1) & (table_.size() - 1);
+        }
+        return table_[place];
+    }
+
+    void grow() {
+        // The table must fit in the memory that the values of the gates will take later.
+        const double needed =
+            3.0 * static_cast<double>(table_.size() * sizeof(Entry)) / Circuit::bytes_per_gate;
+        if (needed > circuit_.capacity()) circuit_.refuse("more than", needed);
+        const Buffer<Entry> old = std::exchange(table_, Buffer<Entry>(2 * table_.size(), Entry{}));
+        for (const Entry& entry : old) {
+            control_.throw_if_stopped();
+            if (entry.gate != Circuit::empty_set) find(entry.vertices) = entry;
+        }
+    }
+
+    double follow(Set rest, Random& random) const {
+        control_.throw_if_stopped();
+        double total = 0;
+        while (rest.any()) {
+            auto [vertices, pivot] = dispatch_split(rest);
+            if (!vertices.several()) continue;
+            vertices.erase(pivot);
+            // The branch with the pivot is the smaller, and is followed less often.
+            const double kept =
+                static_cast<double>((vertices - graph_.adjacency[pivot]).size() + 1) /
+                (vertices.size() + 1);
+            const double with = std::max(0.02, 0.45 * kept * kept * kept);
+            total += 1 + (random.uniform() <= with
+                              ? follow(vertices - graph_.adjacency[pivot], random) / with
+                              : follow(vertices, random) / (1 - with));
+        }
+        return total;
+    }
+
+    BitGraph<Set> graph_;
+    Circuit& circuit_;
+    const Control& control_;
+    std::vector<Circuit::Id> singles_;
+    Buffer<Entry> table_ = Buffer<Entry>(16, Entry{});
+    std::size_t remembered_ = 0;
+};
+
+}  // namespace pyrandis::detail

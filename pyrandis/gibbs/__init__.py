@@ -1,0 +1,1 @@
+"""The hard-core model: its Metropolis process, exact counts and exact samples."""

@@ -1,0 +1,182 @@
+"""The Metropolis process."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import Any, TypedDict, Unpack, overload
+
+from .. import _core
+from .._arguments import Progress, natural, progress_reporter, real, resolve_seed, resolve_threads
+from ..graph import Graph, as_graph
+from ..labels import Indices, Vertices
+
+# The rejection-free form waits at most 2^62 steps, and no run may outlast such a wait.
+MAX_STEPS = 10**18
+
+
+class RunOptions(TypedDict, total=False):
+    """The keywords that `metropolis` and `Run.resume` share."""
+
+    times: Iterable[int] | None
+    until_size: int | None
+    until_overlap: int | None
+    threads: int | None
+    progress: bool | Progress
+
+
+@dataclass(frozen=True)
+class _Process:
+    graph: Graph
+    fugacity: float
+    seed: int
+    has_reference: bool
+
+
+@dataclass(frozen=True, eq=False)
+class Run:
+    """One chain. All its times count steps from the very start, also after `resume`."""
+
+    vertices: Vertices = field(repr=False)
+    """The last state."""
+    best: Vertices = field(repr=False)
+    """The first of the largest sets visited."""
+    times: Indices = field(repr=False)
+    sizes: Indices = field(repr=False)
+    overlaps: Indices | None = field(repr=False)
+    """The number of vertices shared with the reference at each time, if there is a reference."""
+    steps: int
+    hitting_time: int | None
+    """When `until_size` or `until_overlap` was met, which ended the run."""
+    fugacity: float
+    seed: int
+    _process: _Process = field(repr=False)
+    _chain: _core.Chain = field(repr=False)
+
+    def resume(self, steps: int, **options: Unpack[RunOptions]) -> "Run":
+        """The same chain after more steps, exactly as if it had not stopped.
+
+        `times` counts from here. This run stays as it is.
+        """
+        steps = natural("steps", steps, most=MAX_STEPS - self.steps)
+        return _advance(self._process, [self._chain], steps, **options)[0]
+
+
+@overload
+def metropolis(
+    graph: Any,
+    fugacity: float,
+    steps: int,
+    *,
+    start: Iterable[Any] | None = None,
+    seed: int | None = None,
+    reference: Iterable[Any] | None = None,
+    chains: None = None,
+    **options: Unpack[RunOptions],
+) -> Run: ...
+@overload
+def metropolis(
+    graph: Any,
+    fugacity: float,
+    steps: int,
+    *,
+    start: Iterable[Any] | None = None,
+    seed: int | None = None,
+    reference: Iterable[Any] | None = None,
+    chains: int,
+    **options: Unpack[RunOptions],
+) -> list[Run]: ...
+def metropolis(
+    graph: Any,
+    fugacity: float,
+    steps: int,
+    *,
+    start: Iterable[Any] | None = None,
+    seed: int | None = None,
+    reference: Iterable[Any] | None = None,
+    chains: int | None = None,
+    **options: Unpack[RunOptions],
+) -> Run | list[Run]:
+    """Run the Metropolis process, whose stationary law is proportional to fugacity^|S|.
+
+    Args:
+        start: An independent set. The default is the empty set.
+        reference: The set with which overlaps are measured. The default is `start`, if given.
+        chains: Run this many independent chains, across `threads`, and return a list.
+        times: When to record the size and overlap. The default is 100 even intervals.
+        until_size: Stop when the size first equals this.
+        until_overlap: Stop when the overlap first equals this.
+    """
+    graph, seed = as_graph(graph), resolve_seed(seed)
+    steps, fugacity = (
+        natural("steps", steps, most=MAX_STEPS),
+        real("fugacity", fugacity, positive=True),
+    )
+    first = graph._independent_set(start, "start")
+    marked = (
+        graph._set(reference, "reference")
+        if reference is not None
+        else first
+        if start is not None
+        else None
+    )
+    count = (
+        1
+        if chains is None
+        else natural("chains", chains, 1, _core.machine_memory() // (32 * graph.n + 4000))
+    )
+    started = _core.start_chains(
+        graph._adjacency,
+        fugacity,
+        first,
+        marked,
+        count,
+        seed,
+        _core.Simulation.__members__["automatic"],
+    )
+    runs = _advance(_Process(graph, fugacity, seed, marked is not None), started, steps, **options)
+    return runs[0] if chains is None else runs
+
+
+def _advance(
+    process: _Process,
+    chains: list[_core.Chain],
+    steps: int,
+    *,
+    times: Iterable[int] | None = None,
+    until_size: int | None = None,
+    until_overlap: int | None = None,
+    threads: int | None = None,
+    progress: bool | Progress = False,
+) -> list[Run]:
+    if until_overlap is not None and not process.has_reference:
+        raise ValueError("until_overlap needs a reference or a start")
+    if times is None:
+        times = (steps * i // 100 for i in range(101))
+    recorded = sorted({natural("each of times", time, most=steps) for time in times})
+    size = -1 if until_size is None else natural("until_size", until_size, most=process.graph.n)
+    overlap = (
+        -1
+        if until_overlap is None
+        else natural("until_overlap", until_overlap, most=process.graph.n)
+    )
+    with progress_reporter(progress, "metropolis") as report:
+        chains = _core.advance_chains(
+            chains, steps, recorded, size, overlap, resolve_threads(threads), report
+        )
+
+    def finish(chain: _core.Chain) -> Run:
+        time, last_overlap, vertices, best, records = chain.describe()
+        return Run(
+            vertices=process.graph._labels.at(vertices),
+            best=process.graph._labels.at(best),
+            times=records[::3],
+            sizes=records[1::3],
+            overlaps=records[2::3] if process.has_reference else None,
+            steps=time,
+            hitting_time=time if len(vertices) == size or last_overlap == overlap else None,
+            fugacity=process.fugacity,
+            seed=process.seed,
+            _process=process,
+            _chain=chain,
+        )
+
+    return list(map(finish, chains))
