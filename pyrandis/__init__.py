@@ -1,6 +1,8 @@
 """Independent sets in random graphs."""
 
+import importlib
 import pkgutil
+from types import ModuleType
 
 # Started in a clone, Python finds this folder before the installed one, which alone has `_core`.
 __path__ = pkgutil.extend_path(__path__, __name__)
@@ -55,3 +57,10 @@ __all__ = [
     "solve",
     "write",
 ]
+
+
+def __getattr__(name: str) -> ModuleType:
+    """The modules that need slow imports are loaded on first use."""
+    if name in {"theory"}:
+        return importlib.import_module(f".{name}", __name__)
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

@@ -73,6 +73,33 @@ def test_sample(command):
     assert len(command("sample g --fugacity 0.5 --num 7 --json").json["samples"]) == 7
 
 
+def test_theory(command):
+    fields = command("theory --d 100 --n 10000 --json").json
+    assert fields["first_moment_bound"] == pytest.approx(0.0717660)
+    assert fields["gap_onset"] is None
+    assert "0.0674455" in command("theory --d 100").out
+    assert "ln d" not in command("theory --d 0.5 --n 1e6").out
+    assert command("theory --d 1e100").status == 0
+    assert command("theory --d 0").status == 2
+
+
+@pytest.mark.parametrize(
+    ("model", "expected"),
+    [
+        ("gnm:n=10000,d=20", {"threshold": 1497.87, "greedy": 1522.26, "upper_bound": 2288.35}),
+        ("regular:n=10000,d=3", {"threshold": 3662.04, "greedy": 3750, "upper_bound": 4508.60}),
+        ("gnm:n=10000,d=1", {"greedy": 6931.47, "upper_bound": 7279.69}),
+        ("planted:n=1000,k=300,d=20", {}),
+        ("gnm:n=10,m=0", {}),
+    ],
+)
+def test_solve_shows_the_predictions_that_apply(command, model, expected):
+    assert command(f"solve {model} --effort 0.001 --json").json["predictions"] == pytest.approx(
+        expected, abs=0.01
+    )
+    assert ("theory" in command(f"solve {model} --effort 0.001").out) == bool(expected)
+
+
 def test_verify_names_an_edge(command):
     Path("g").write_text("p edge 3 2\ne 1 2\ne 2 3\n")
     Path("set").write_text("3, 2")

@@ -20,6 +20,7 @@ from .common import (
     report,
     require_writable,
 )
+from .theory import compare_with_model
 
 SHOWN_VERTICES = 12
 
@@ -90,18 +91,21 @@ def run_solve(arguments: argparse.Namespace) -> int:
             if arguments.output
             else " ... (--output FILE writes all)"
         )
+    plain = arguments.problem == "independent-set"
+    predicted, comparison = compare_with_model(graph, solution.size) if plain else ({}, {})
     rows = {
         "graph": describe(graph),
         "size": f"{solution.size}, checked to be {NOUNS[arguments.problem]}",
         "optimal": "yes, proved"
         if solution.optimal
         else f"not proved; the optimum is from {solution.lower_bound} to {solution.upper_bound}",
+        **comparison,
         "run": f"{solution.method}, seed {solution.seed}, {solution.seconds:.2f} s"
         + (", interrupted" if status else ""),
         "vertices": shown,
     }
     if arguments.json or arguments.output != "-":
-        report(arguments, {**graph_fields(graph), **vars(solution)}, rows)
+        report(arguments, {**graph_fields(graph), "predictions": predicted, **vars(solution)}, rows)
     if arguments.output and not (arguments.json and arguments.output == "-"):
         write_solution(graph, solution.vertices, arguments.output)
     return status

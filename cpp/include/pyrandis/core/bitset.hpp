@@ -97,7 +97,10 @@ struct Bitset {
     friend Bitset operator&(Bitset left, const Bitset& right) { return left &= right; }
     friend Bitset operator|(Bitset left, const Bitset& right) { return left |= right; }
     friend Bitset operator-(Bitset left, const Bitset& right) { return left -= right; }
-    bool operator==(const Bitset&) const = default;
+
+    bool operator==(const Bitset& other) const {
+        return !((*this - other) | (other - *this)).any();
+    }
 
   private:
     static std::uint64_t bit(unsigned i) { return std::uint64_t{1} << (i % 64); }

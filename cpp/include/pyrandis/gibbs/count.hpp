@@ -19,6 +19,18 @@ inline std::uint64_t power_mod(std::uint64_t base, std::uint32_t exponent, std::
     return result;
 }
 
+/// For odd n above 61. These three bases make the Miller-Rabin test exact below 2^32 (Jaeschke,
+/// 1993).
+inline bool is_prime(std::uint32_t n) {
+    const int twos = std::countr_zero(n - 1);
+    return std::ranges::all_of(std::array{2, 7, 61}, [&](int base) {
+        std::uint64_t x = power_mod(base, (n - 1) >> twos, n);
+        if (x == 1) return true;
+        for (int i = 1; i < twos && x != n - 1; ++i) x = x * x % n;
+        return x == n - 1;
+    });
+}
+
 /// Calls evaluate(arithmetic) for each run of Lanes primes and fugacities.
 template <std::size_t Lanes, class Evaluate>
 void in_lanes(const Residues& primes, const Residues& fugacities, Control& control,
@@ -68,9 +80,7 @@ inline Residues primes_for(double bits, const Control& control) {
     for (std::uint32_t candidate = 0x7fffffff; 30 * static_cast<double>(primes.size()) <= bits;
          candidate -= 2) {
         control.throw_if_stopped();
-        std::uint32_t divisor = 3;
-        while (divisor * divisor <= candidate && candidate % divisor != 0) divisor += 2;
-        if (divisor * divisor > candidate) primes.push_back(candidate);
+        if (detail::is_prime(candidate)) primes.push_back(candidate);
     }
     return primes;
 }

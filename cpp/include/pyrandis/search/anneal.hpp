@@ -84,7 +84,7 @@ template <class Slot>
 Vertices anneal_sparse(const Graph& graph, const Layout& layout, const Bracket& start,
                        unsigned threads, Random& random, Budget& budget) {
     // A member needs this many vertices of each class to make up for the barriers.
-    constexpr std::size_t least_share = 4000;
+    constexpr std::size_t least_share = 2000;
     const std::size_t mean_class = graph.n() / (layout.class_begin.size() - 1);
     const auto team_size = static_cast<unsigned>(
         std::clamp<std::size_t>(mean_class / least_share, 1, std::min(threads, 8U)));

@@ -23,7 +23,8 @@ class Branching {
         for (const Vertex name : graph_.names) {
             singles_.push_back(circuit_.choice(name, Circuit::empty_set, Circuit::empty_set));
         }
-        return compile(graph_.all());
+        split(graph_.all());
+        return multiply(0);
     }
 
     /// Knuth's estimate of the number of branchings if nothing were remembered.
@@ -65,10 +66,21 @@ class Branching {
         return {all - rest, best & 0xffff};
     }
 
-    Circuit::Id compile(Set rest) {
+    /// Stacks the components of a set, and prefetches their entries.
+    void split(Set rest) {
+        // Counting bits takes one instruction only beyond the plain instruction set.
+        dispatch([&](auto) {
+            while (rest.any())
+                prefetch(&table_[home(stack_.emplace_back(split_off(rest)).vertices)]);
+        });
+    }
+
+    /// The product of the stacked components from `first` on, which it removes.
+    Circuit::Id multiply(std::size_t first) {
         Circuit::Id product = Circuit::empty_set;
-        while (rest.any()) {
-            const Component component = dispatch_split(rest);
+        while (stack_.size() > first) {
+            const Component component = stack_.back();
+            stack_.pop_back();
             product =
                 circuit_.product(product, component.vertices.several() ? branch(component)
                                                                        : singles_[component.pivot]);
@@ -76,26 +88,29 @@ class Branching {
         return product;
     }
 
-    /// Counting bits takes one instruction only beyond the plain instruction set.
-    Component dispatch_split(Set& rest) const {
-        return dispatch([&](auto) { return split_off(rest); });
-    }
-
     Circuit::Id branch(const Component& component) {
         if (const Circuit::Id known = find(component.vertices).gate) return known;
         control_.throw_if_stopped();
         Set rest = component.vertices;
         rest.erase(component.pivot);
-        const Circuit::Id without = compile(rest);
-        const Circuit::Id with = compile(rest - graph_.adjacency[component.pivot]);
-        const Circuit::Id gate = circuit_.choice(graph_.names[component.pivot], without, with);
+        const std::size_t bottom = stack_.size();
+        split(rest);
+        const std::size_t middle = stack_.size();
+        split(rest - graph_.adjacency[component.pivot]);
+        const Circuit::Id with = multiply(middle);
+        const Circuit::Id gate =
+            circuit_.choice(graph_.names[component.pivot], multiply(bottom), with);
         if (3 * ++remembered_ > 2 * table_.size()) grow();
         find(component.vertices) = {component.vertices, gate};
         return gate;
     }
 
+    [[nodiscard]] std::size_t home(const Set& vertices) const {
+        return vertices.hash() >> std::countl_zero(table_.size() - 1);
+    }
+
     Entry& find(const Set& vertices) {
-        std::size_t place = vertices.hash() >> std::countl_zero(table_.size() - 1);
+        std::size_t place = home(vertices);
         while (table_[place].gate != Circuit::empty_set && table_[place].vertices != vertices) {
             place = (place + 1) & (table_.size() - 1);
         }
@@ -118,7 +133,7 @@ class Branching {
         control_.throw_if_stopped();
         double total = 0;
         while (rest.any()) {
-            auto [vertices, pivot] = dispatch_split(rest);
+            auto [vertices, pivot] = split_off(rest);
             if (!vertices.several()) continue;
             vertices.erase(pivot);
             // The branch with the pivot is the smaller, and is followed less often.
@@ -137,6 +152,7 @@ class Branching {
     Circuit& circuit_;
     const Control& control_;
     std::vector<Circuit::Id> singles_;
+    std::vector<Component> stack_;
     Buffer<Entry> table_ = Buffer<Entry>(16, Entry{});
     std::size_t remembered_ = 0;
 };

@@ -19,6 +19,8 @@ class Circuit {
         Id first;
         Id second;
         Vertex vertex;
+
+        bool operator==(const Gate&) const = default;
     };
 
     static constexpr Id empty_set = 0;
@@ -35,6 +37,12 @@ class Circuit {
     [[nodiscard]] const Buffer<Gate>& gates() const { return gates_; }
     [[nodiscard]] double capacity() const { return max_gates_; }
     [[nodiscard]] double room() const { return max_gates_ - static_cast<double>(gates_.size()); }
+
+    /// Pages that are reserved but never written cost nothing, and growing by doubling does.
+    void expect(double gates) {
+        if (gates > 1e5)
+            gates_.reserve(gates_.size() + static_cast<std::size_t>(std::min(4 * gates, room())));
+    }
 
     Id choice(Vertex v, Id without, Id with) { return add({without, with, v}); }
 
@@ -78,12 +86,22 @@ class Circuit {
     }
 
   private:
+    /// Equal gates are often made close together, and merging them merges more above them.
     Id add(Gate gate) {
+        const std::uint64_t hash =
+            (std::uint64_t{gate.first} << 32 | gate.second) * 0x9e3779b97f4a7c15;
+        auto& [known, id] = recent_[hash >> (64 - recent_bits)];
+        if (known == gate) return id;
         if (room() < 1) refuse("more than", max_gates_);
+        known = gate;
+        id = static_cast<Id>(gates_.size());
         gates_.push_back(gate);
-        return static_cast<Id>(gates_.size() - 1);
+        return id;
     }
 
+    static constexpr int recent_bits = 13;
+
+    std::vector<std::pair<Gate, Id>> recent_{1 << recent_bits, {{0, 0, no_vertex}, empty_set}};
     double max_gates_;
     Buffer<Gate> gates_;
 };

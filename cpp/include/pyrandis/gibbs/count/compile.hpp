@@ -28,6 +28,7 @@ inline Circuit::Id compile_connected(const Graph& graph, std::span<const Vertex>
     const auto eliminate = [&] {
         if (!tree.usable()) circuit.refuse("more than", 0x1p40);
         if (tree.entries > 2 * circuit.room()) circuit.refuse("about", tree.entries);
+        circuit.expect(tree.entries);
         return tree.compile(circuit, names, control);
     };
     if (tree.entries < 1e5 || graph.n() > max_bitset_capacity) return eliminate();
@@ -47,6 +48,7 @@ inline Circuit::Id compile_connected(const Graph& graph, std::span<const Vertex>
         if (tree.entries < branchings) return eliminate();
         // Remembering components saves a factor that grows with the search, to about 20.
         if (branchings > 20 * circuit.room()) circuit.refuse("about", branchings / 5);
+        circuit.expect(branchings);
         return branching.compile();
     });
 }

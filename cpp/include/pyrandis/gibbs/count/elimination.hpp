@@ -95,8 +95,10 @@ class EliminationTree {
             separators_.entries.insert(separators_.entries.end(), bag.begin(), bag.end());
             separators_.end_row();
             if (!bag.empty()) children_[bag[0]].push_back(i);
-            total += estimate_states(i, random) *
-                     static_cast<double>(std::max<std::size_t>(1, children_[i].size()));
+            total += estimate_states(i, random) * (children_[i].size() > 1 ? 3 : 1);
+            // The products of the small children repeat, and are then shared.
+            std::ranges::stable_sort(children_[i], {},
+                                     [&](Vertex child) { return separators_[child].size(); });
         }
         entries = total;
     }
@@ -120,15 +122,12 @@ class EliminationTree {
             // For each state, the products over the children without and with the vertex.
             std::vector<std::array<Circuit::Id, 2>> products(states[i].size());
             for (const Vertex child : children_[i]) {
-                const Vertices places = places_in_parent(child, i);
+                const Projection project(separators_[i], separators_[child]);
+                std::size_t place = 0;
                 for (std::size_t s = 0; s < states[i].size(); ++s) {
                     control.throw_if_stopped();
-                    State seen = 0;  // Bit 0 of a child's state is its parent.
-                    for (std::size_t j = 1; j < places.size(); ++j)
-                        seen |= (states[i][s] >> places[j] & 1) << j;
-                    // The state with the parent chosen, if it is allowed, is the next one.
-                    const auto place =
-                        std::ranges::lower_bound(states[child], seen) - states[child].begin();
+                    // The state with the parent chosen, if it is allowed, is the one after this.
+                    place = locate(project(states[i][s]), states[child], place);
                     const int options = (states[i][s] & neighbors) == 0 ? 2 : 1;
                     for (int chosen = 0; chosen < options; ++chosen) {
                         products[s][chosen] =
@@ -160,14 +159,36 @@ class EliminationTree {
         return mask;
     }
 
-    [[nodiscard]] Vertices places_in_parent(Vertex child, Vertex parent) const {
-        Vertices places;
-        for (const Vertex member : separators_[child]) {
-            places.push_back(
-                static_cast<Vertex>(std::ranges::lower_bound(separators_[parent], member) -
-                                    separators_[parent].begin()));
+    /// Maps a state to the child's state in which the parent, its bit 0, is not chosen.
+    class Projection {
+      public:
+        Projection(std::span<const Vertex> separator, std::span<const Vertex> child) {
+            for (std::size_t j = 0, place = 1; j < separator.size(); ++j) {
+                if (j % 8 == 0) bytes_.push_back({0});
+                const State bit =
+                    place < child.size() && child[place] == separator[j] ? State{1} << place++ : 0;
+                for (std::size_t i = 0, count = bytes_.back().size(); i < count; ++i)
+                    bytes_.back().push_back(bytes_.back()[i] | bit);
+            }
         }
-        return places;
+
+        State operator()(State state) const {
+            State result = 0;
+            for (const auto& table : bytes_)
+                result |= table[std::exchange(state, state >> 8) & 0xff];
+            return result;
+        }
+
+      private:
+        std::vector<std::vector<State>> bytes_;
+    };
+
+    /// The place of a state, which is often just after the last one looked up.
+    static std::size_t locate(State state, const std::vector<State>& states, std::size_t last) {
+        for (std::size_t place = last; place < std::min(last + 3, states.size()); ++place) {
+            if (states[place] == state) return place;
+        }
+        return std::ranges::lower_bound(states, state) - states.begin();
     }
 
     /// The independent subsets of a separator, in increasing order.

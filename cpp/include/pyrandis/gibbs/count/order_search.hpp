@@ -26,7 +26,7 @@ class OrderSearch {
         const auto n = static_cast<Vertex>(order.size());
         Vertices best = order;
         double best_cost = cost;
-        for (double work = 0; work < std::min(portable::exp(best_cost) / 3, 2e7) && cost < hopeless;
+        for (double work = 0; work < std::min(portable::exp(best_cost), 2e7) && cost < hopeless;
              work += n) {
             control_.throw_if_stopped();
             // The late places matter most, so one end of a move is drawn near them.

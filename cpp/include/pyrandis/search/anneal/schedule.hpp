@@ -9,32 +9,47 @@
 
 namespace pyrandis::detail {
 
-/// The temperature falls linearly from just above the point where the dynamics turn glassy, and a
-/// short quench ends the run. The constants are a fit to random graphs of degree 3 to 750 and 600
-/// to 40,000 vertices, none of them a benchmark graph; the optimum is flat.
+/// The temperature starts just above the point where the dynamics turn glassy, falls linearly to a
+/// knee and then to its end, and a short quench follows. The constants are a fit to random graphs
+/// of degree 3 to 750 and 600 to 60,000 vertices, none of them a benchmark graph.
 class Schedule {
   public:
     /// `size` is that of any maximal independent set.
     Schedule(const Graph& graph, std::size_t size) {
         const double d = std::max(graph.mean_degree(), 3.0);
-        const double start = 3.2 + 6 / d + 0.12 * portable::log(d);
-        // Free moves keep a sparse graph relaxing at temperatures at which a denser one is frozen.
-        const double frozen = 1 / std::clamp(0.035 * portable::log(d / 2), 0.02, 0.14);
-        // A small graph reaches its best states by fluctuation, and colder it only gets trapped.
-        const double trapped = 3 + 0.57 * portable::exp(portable::log(1.0 + size) / 3);
+        const double log_d = portable::log(d);
+        const double k = 1 + static_cast<double>(size);
+        // A small graph reaches its best states by fluctuation, within a narrow range of beta.
+        const double small_start = 4.05 - k / 2000;
+        const double small_end = 3 + 0.57 * portable::exp(portable::log(k) / 3);
+
+        const double start =
+            std::max(small_start, std::min(1.2 + 0.55 * log_d + 11 / d, small_end - 0.5));
+        // Free moves keep a sparse graph relaxing in the cold. A denser one freezes, and must be
+        // taken slowly through the glass transition.
+        const double frozen = std::clamp(0.035 * (log_d - 0.7), 0.02, 0.085);
+        const double lingering = std::min(0.22 * log_d - 0.1, 0.85);
         hot_ = 1 / start;
-        cold_ = 1 / std::max(start + 0.5, std::min(frozen, trapped));
+        cold_ = std::max(frozen, 1 / std::max(small_end, start + 0.5));
+        knee_ = std::max(lingering * hot_, between(hot_, cold_, knee_at));
     }
 
     /// The inverse temperature when this fraction of the run is over.
     [[nodiscard]] double beta(double fraction) const {
-        constexpr double quench = 0.01;
-        return 1 / (hot_ + (cold_ - hot_) * fraction) +
-               4 * std::max(0.0, fraction - (1 - quench)) / quench;
+        const double temperature =
+            fraction < knee_at ? between(hot_, knee_, fraction / knee_at)
+                               : between(knee_, cold_, (fraction - knee_at) / (1 - knee_at));
+        return 1 / temperature + 4 * std::max(0.0, fraction - quench_at) / (1 - quench_at);
     }
 
   private:
+    static constexpr double knee_at = 0.72;
+    static constexpr double quench_at = 0.99;
+
+    static double between(double from, double to, double part) { return from + (to - from) * part; }
+
     double hot_;
+    double knee_;
     double cold_;
 };
 

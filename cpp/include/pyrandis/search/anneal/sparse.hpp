@@ -1,6 +1,8 @@
 // Sweeps that update the counters from adjacency lists, alone or as a team of threads.
 #pragma once
 
+#include <cstring>
+
 #include "pyrandis/core/cpu.hpp"
 #include "pyrandis/core/threads.hpp"
 #include "pyrandis/search/anneal/layout.hpp"
@@ -31,9 +33,9 @@ struct SlotRows {
     }
 };
 
-/// The team works on one colour class at a time, each member on its own blocks. A member adds its
-/// moves to counters of its own, and a vertex's count is the sum over the members. Moves write
-/// only to the counters of other classes, so a barrier between classes is all the locking needed.
+/// The team works on one colour class at a time, each member on the blocks that it owns. A member
+/// adds its moves to counters of its own, and posts the changes to a block's owner just before that
+/// block's class is due. Moves within a class do not interact, so one barrier a class is enough.
 template <class Slot>
 class SparseState {
   public:
@@ -47,6 +49,7 @@ class SparseState {
         const std::size_t slots = layout.vertex_at.size();
         for (Member& member : team_) {
             member.counts.assign(slots, 0);
+            member.posted.resize(team_size > 1 ? slots : 0);
             member.moves.resize(slots + list_slack);
         }
         std::uint8_t* const counts = team_[0].counts.data();
@@ -68,43 +71,67 @@ class SparseState {
     template <class Isa>
     Tally sweep(unsigned member, const Lottery& lottery, Random& random) {
         const Lottery::Tickets tickets(lottery, random);
+        Member& self = team_[member];
+        std::uint8_t* const counts = self.counts.data();
         Tally tally;
         for (std::size_t color = 0; color + 1 < layout_.class_begin.size(); ++color) {
-            if (color > 0) barrier_.wait();
-            const Vertex end = layout_.class_begin[color + 1];
-            Vertex* const moves = team_[member].moves.data();
-            Vertex* last = moves;
-            // Members take stripes in turn, since the low degrees at the front move most.
-            for (Vertex first = layout_.class_begin[color] + member * stripe; first < end;
-                 first += team_size() * stripe) {
-                for (Vertex block = first; block < std::min(end, first + stripe); ++block) {
-                    last = append(block, block_movers<Isa>(block, tickets[block]), last);
-                    tally.work += 12;
-                }
-            }
-            make_moves({moves, last}, team_[member].counts.data(), tally);
+            if (team_.size() > 1) exchange(member, color);
+            Vertex* last = self.moves.data();
+            for_each_block(member, color, [&](Vertex block) {
+                last = append(
+                    block, movers<Isa>(counts + 64 * block, chosen_[block], tickets[block]), last);
+                tally.work += 12;
+            });
+            make_moves({self.moves.data(), last}, counts, tally);
         }
         return tally;
     }
 
   private:
-    static constexpr Vertex stripe = 32;
     static constexpr std::size_t list_slack = 4;
 
     struct Member {
-        Buffer<std::uint8_t> counts;  ///< Modulo 256.
+        Buffer<std::uint8_t>
+            counts;  ///< Modulo 256; for the blocks of others, the unposted change.
+        Buffer<std::uint8_t> posted;
         Buffer<Vertex> moves;
     };
 
-    template <class Isa>
-    std::uint64_t block_movers(std::size_t block, std::uint64_t uphill) const {
-        if (team_.size() == 1)
-            return movers<Isa>(&team_[0].counts[64 * block], chosen_[block], uphill);
-        alignas(64) std::array<std::uint8_t, 64> sums{};
-        for (const Member& member : team_) {
-            for (std::size_t i = 0; i < 64; ++i) sums[i] += member.counts[64 * block + i];
+    /// The members own stripes in turn, since the low degrees at the front of a class move most.
+    /// A stripe fills one cache line of chosen_.
+    template <class Visit>
+    void for_each_block(unsigned owner, std::size_t color, Visit visit) const {
+        const Vertex begin = layout_.class_begin[color];
+        const Vertex end = layout_.class_begin[color + 1];
+        const Vertex stripe = team_.size() > 1 ? 8 : end;
+        const Vertex round = stripe * team_size();
+        for (Vertex first = begin / round * round + owner * stripe; first < end; first += round) {
+            for (Vertex block = std::max(begin, first); block < std::min(end, first + stripe);
+                 ++block)
+                visit(block);
         }
-        return movers<Isa>(sums.data(), chosen_[block], uphill);
+    }
+
+    /// Posting keeps the counters, which are written at random, in their own core's cache.
+    void exchange(unsigned member, std::size_t color) {
+        std::uint8_t* const counts = team_[member].counts.data();
+        for (unsigned other = 0; other < team_.size(); ++other) {
+            if (other == member) continue;
+            for_each_block(other, color, [&](std::size_t block) {
+                std::memcpy(&team_[member].posted[64 * block], counts + 64 * block, 64);
+                std::memset(counts + 64 * block, 0, 64);
+            });
+        }
+        barrier_.wait();
+        for (unsigned other = 0; other < team_.size(); ++other) {
+            if (other == member) continue;
+            const std::uint8_t* const posted = team_[other].posted.data();
+            for_each_block(member, color, [&](std::size_t block) {
+                std::array<std::uint8_t, 64> changes{};  // A copy, which cannot alias the counters.
+                std::memcpy(changes.data(), posted + 64 * block, 64);
+                for (std::size_t i = 0; i < 64; ++i) counts[64 * block + i] += changes[i];
+            });
+        }
     }
 
     /// Lists the slots of a mask. Writing a few too many spares most of the branches.
@@ -135,8 +162,7 @@ class SparseState {
             const Vertex slot = moves[i];
             const auto row = rows_[slot];
             const int step = contains(slot) ? -1 : 1;
-            std::int64_t count = 0;
-            for (const Member& member : team_) count = (count + member.counts[slot]) & 0xff;
+            std::int64_t count = counts[slot];
             if (row.size() >= counter_range) {
                 count = std::ranges::count_if(row, [&](Vertex other) { return contains(other); });
                 if (step > 0 && count >= counter_range) continue;

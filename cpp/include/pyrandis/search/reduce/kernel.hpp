@@ -47,7 +47,7 @@ inline std::optional<Kernel> kernelize(const Graph& graph, Budget& budget) try {
 template <class Search>
 void search_kernel(const Graph& graph, Bracket& best, Budget& budget, Search search) {
     const auto bound = [&](const Graph& part) {
-        return budget.lend(budget.share(0.1),
+        return budget.lend(budget.share(part.n() <= 10'000 ? 1 : 0.03),
                            [&](Budget& share) { return clique_cover_bound(part, share); });
     };
     std::optional<Kernel> kernel = kernelize(graph, budget);

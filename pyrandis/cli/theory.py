@@ -1,0 +1,63 @@
+"""The subcommand theory."""
+
+import argparse
+from typing import Any
+
+from .._arguments import natural
+from ..graph import Graph
+from .common import Commands, add_command, number, report
+
+
+def add_commands(commands: Commands) -> None:
+    parser = add_command(commands, "theory", run_theory)
+    parser.add_argument("--d", type=number, required=True, help="the mean degree")
+    parser.add_argument("--n", type=number, help="also show sizes for this many vertices")
+
+
+def run_theory(arguments: argparse.Namespace) -> int:
+    """Print the thresholds at a degree."""
+    from .. import theory
+
+    d, n = arguments.d, arguments.n if arguments.n is None else natural("n", arguments.n, 1, 2**62)
+    if n is not None and d > n - 1:
+        raise ValueError(f"d must be at most n - 1 = {n - 1}, not {d}")
+    rows = theory.thresholds(d)
+    densities = {row.name: row.density and float(row.density) for row in rows}
+    fields: dict[str, Any] = {"d": d, "n": n, **densities}
+    unit = densities.get("threshold_density")
+
+    def line(density: str, multiple: str, size: str, kind: str) -> str:
+        sizes = size.rjust(len(str(n)) + 6) if n else ""
+        return f"{density:<12}{multiple.rjust(12) if unit else ''}{sizes}  {kind}"
+
+    table = {f"d = {d:g}": line("density", "x ln d / d", "size", "kind")}
+    for row in rows:
+        s = densities[row.name]
+        cells = (
+            ("none", "", "")
+            if s is None
+            else (f"{s:.6g}", f"{s / (unit or 1):.3f}", f"{s * (n or 0):.1f}")
+        )
+        table[row.meaning] = line(*cells, row.kind)
+    if n is not None:
+        fields["first_moment_size"] = size = theory.first_moment_size(n, round(n * d / 2))
+        table["at this n, with probability 0.99, at most"] = line(
+            f"{size / n:.6g}", f"{size / n / (unit or 1):.3f}", f"{size}  ", "bound"
+        )
+    report(arguments, fields, table)
+    return 0
+
+
+def compare_with_model(graph: Graph, size: int) -> tuple[dict[str, float], dict[str, str]]:
+    """The predictions for a generated graph, and table rows that set a size beside them."""
+    if graph.model is None:
+        return {}, {}
+    from ..theory import predictions
+
+    sizes, parts = predictions(graph), []
+    if "threshold" in sizes:
+        parts.append(f"the set is {size / sizes['threshold']:.3f} n ln d / d")
+    if "greedy" in sizes:
+        greedy, bound = sizes["greedy"], sizes["upper_bound"]
+        parts.append(f"the model predicts {greedy:.0f} for greedy and at most {bound:.0f}")
+    return sizes, {"theory": "; ".join(parts)} if parts else {}
