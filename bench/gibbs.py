@@ -1,16 +1,9 @@
 """The Metropolis process beside a plain loop, counting beside Ganak, and exact sampling."""
 
-import time
-
 import pyganak
-from harness import fresh_python, heading, instance, program, row
+from harness import fresh_python, heading, instance, program, row, timed
 
 import pyrandis as ri
-
-
-def timed(call, *arguments, **options):
-    start = time.perf_counter()
-    return call(*arguments, **options), time.perf_counter() - start
 
 
 def ganak(graph: ri.Graph) -> int:

@@ -4,6 +4,7 @@ import json
 import os
 import subprocess
 import sys
+import time
 from pathlib import Path
 
 import make_instance
@@ -37,6 +38,12 @@ seconds = time.perf_counter() - start
 peak = int(pathlib.Path("/proc/self/status").read_text().split("VmHWM:")[1].split()[0])
 print(json.dumps(dict(seconds=seconds, megabytes=round(peak * 1024 / 1e6))))"""
     return json.loads(subprocess.check_output([sys.executable, "-c", script]))
+
+
+def timed(call, *arguments, **options):
+    """The result of a call, and its seconds."""
+    start = time.perf_counter()
+    return call(*arguments, **options), time.perf_counter() - start
 
 
 def heading(*names: str) -> None:

@@ -3,7 +3,7 @@
 import numpy as np
 
 
-def dwave(n: int, edges: np.ndarray, seconds: float) -> int:
+def dwave(n: int, edges: np.ndarray, seconds: float) -> str:
     """Annealing on -sum(x) + sum(x_u x_v) with beta linear from 2 to 10, far above its default."""
     import dimod
     from dwave.samplers import SimulatedAnnealingSampler
@@ -20,12 +20,12 @@ def dwave(n: int, edges: np.ndarray, seconds: float) -> int:
     # It takes no time limit, so two short runs measure the set-up and the cost of a sweep.
     trial = max(20, 20_000_000 // n)
     short, longer = run(trial)[1], run(3 * trial)[1]
-    result = run(round(seconds * 2 * trial / max(longer - short, short / 4)))[0]
+    result, taken = run(round(seconds * 2 * trial / max(longer - short, short / 4)))
     chosen = np.zeros(n, dtype=bool)
     chosen[np.array(result.variables)] = result.record.sample[0]
     for u, v in edges[chosen[edges].all(axis=1)]:
         chosen[v] &= not chosen[u]
-    return int(chosen.sum())
+    return f"{chosen.sum()} ({taken:.0f} s)"
 
 
 def chils(n: int, edges: np.ndarray, seconds: float, weights: np.ndarray | None = None) -> int:

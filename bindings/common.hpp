@@ -84,5 +84,6 @@ void bind_models(py::module_& module);
 void bind_formats(py::module_& module);
 void bind_search(py::module_& module);
 void bind_gibbs(py::module_& module);
+void bind_landscape(py::module_& module);
 
 }  // namespace pyrandis::bindings

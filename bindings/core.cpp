@@ -65,4 +65,5 @@ PYBIND11_MODULE(_core, module) {
     bind_formats(module);
     bind_search(module);
     bind_gibbs(module);
+    bind_landscape(module);
 }

@@ -61,6 +61,6 @@ __all__ = [
 
 def __getattr__(name: str) -> ModuleType:
     """The modules that need slow imports are loaded on first use."""
-    if name in {"theory"}:
+    if name in {"landscape", "plot", "reproduce", "sweep", "theory"}:
         return importlib.import_module(f".{name}", __name__)
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

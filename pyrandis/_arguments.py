@@ -6,6 +6,7 @@ import os
 import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager
+from fractions import Fraction
 from typing import Any, Protocol
 
 MAX_THREADS = 1024
@@ -34,6 +35,13 @@ def real(name: str, value: Any, *, positive: bool = False) -> float:
         rule = "positive" if positive else "at least 0"
         raise ValueError(f"{name} must be finite and {rule}, not {value}")
     return number
+
+
+def decimal(name: str, value: Any, most: float = math.inf) -> Fraction:
+    """A number as it was written: 0.1 is one tenth, so that 10 times it rounds up to 1."""
+    if real(name, value) > most:
+        raise ValueError(f"{name} must be at most {most}, not {value}")
+    return Fraction(str(value))
 
 
 def exactly_one(**arguments: object) -> None:

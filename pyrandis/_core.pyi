@@ -157,3 +157,34 @@ def integrate(
     progress: Progress | None,
     /,
 ) -> tuple[float, list[list[float]]]: ...
+
+# landscape
+
+def augmenting_vertices(
+    graph: Graph, sigma: ArrayLike, tau: ArrayLike, /
+) -> list[tuple[int, list[list[int]]]]: ...
+def collide(
+    graph: Graph, sigma: ArrayLike, tau: ArrayLike, v: int, seed: int, /
+) -> list[list[int]] | None: ...
+def connect(
+    graph: Graph, sigma: ArrayLike, tau: ArrayLike, seed: int, /
+) -> tuple[_Indices, _Indices, _Indices, _Indices, _Indices]: ...
+def clusters(
+    graph: Graph, k: int, swaps: int, max_sets: int, /
+) -> tuple[NDArray[np.uint16], _Indices, _Indices, int]: ...
+def partition(
+    graph: Graph, k: int, near: int, far: int, fraction: float, max_sets: int, /
+) -> tuple[NDArray[np.uint16], NDArray[np.bool_], _Indices]: ...
+def overlap_profile(graph: Graph, sigma: Sequence[int], k: int, /) -> _Indices: ...
+def pure_graph(graph: Graph, sigma: ArrayLike, /) -> tuple[Graph, _Indices]: ...
+def expand(
+    graph: Graph,
+    sigma: ArrayLike,
+    keep: int,
+    target: int | None,
+    time_limit: float | None,
+    effort: float,
+    threads: int,
+    seed: int,
+    /,
+) -> tuple[_Indices, int]: ...

@@ -34,7 +34,7 @@ def thresholds(d: Any) -> list[Threshold]:
     rows = []
     for function, meaning in candidates:
         with contextlib.suppress(ValueError):
-            rows.append(Threshold(function.__name__, meaning, function.kind, function(d, dps=16)))
+            rows.append(Threshold(function.__name__, meaning, function.kind, function(d, dps=10)))
     return rows
 
 
