@@ -1,20 +1,36 @@
 #include <map>
 
 #include "common.hpp"
-#include "pyrandis/search/clique.hpp"
+#include "pyrandis/search/weighted.hpp"
 
 namespace pyrandis::bindings {
 namespace {
 
+/// Each weight as its high and its low word.
+using WeightArray = py::array_t<std::uint64_t, py::array::c_style>;
+
 /// Returns the set, the upper bound, the trace and whether Ctrl-C ended the run.
-py::tuple solve_graph(const Graph& graph, bool clique, const SolveOptions& options,
-                      const py::object& progress) {
+py::tuple solve_graph(const Graph& graph, const std::optional<WeightArray>& words, bool clique,
+                      const SolveOptions& options, const py::object& progress) {
+    Weights weights;
+    for (py::ssize_t i = 0; words && i + 1 < words->size(); i += 2) {
+        weights.push_back({static_cast<std::int64_t>(words->data()[i]), words->data()[i + 1]});
+    }
+    const auto search = [&](Control& control) -> std::pair<Vertices, Weight> {
+        if (words) {
+            auto found = clique ? max_clique(graph, weights, options, control)
+                                : solve(graph, weights, options, control);
+            return {std::move(found.vertices), found.upper_bound};
+        }
+        auto found = clique ? max_clique(graph, options, control) : solve(graph, options, control);
+        return {std::move(found.vertices), {0, found.upper_bound}};
+    };
     bool interrupted = false;
     std::vector<double> trace;
-    const Bracket result = run(
+    const auto [vertices, bound] = run(
         progress,
         [&](Control& control) {
-            Bracket found = (clique ? max_clique : solve)(graph, options, control);
+            auto found = search(control);
             for (const auto [seconds, value] : control.trace())
                 trace.insert(trace.end(), {seconds, value});
             return found;
@@ -23,8 +39,9 @@ py::tuple solve_graph(const Graph& graph, bool clique, const SolveOptions& optio
             if (!error.matches(PyExc_KeyboardInterrupt)) throw error;
             interrupted = true;
         });
-    return py::make_tuple(to_array(result.vertices), result.upper_bound, to_array<double>(trace),
-                          interrupted);
+    return py::make_tuple(to_array(vertices),
+                          (py::int_(bound.high) << py::int_(64)) + py::int_(bound.low),
+                          to_array<double>(trace), interrupted);
 }
 
 // These expose single reductions and bounds to the tests.
@@ -75,14 +92,15 @@ void bind_search(py::module_& module) {
         .value("min_degree", Method::min_degree)
         .value("karp_sipser", Method::karp_sipser);
 
-    module.def(
-        "solve", [](const Graph& graph, bool clique, Method method,
-                    std::optional<double> time_limit, double effort, unsigned threads,
-                    std::uint64_t seed, const VertexArray& start, const py::object& progress) {
-            return solve_graph(graph, clique,
-                               {method, time_limit, effort, threads, seed, to_vertices(start)},
-                               progress);
-        });
+    module.def("solve", [](const Graph& graph, const std::optional<WeightArray>& weights,
+                           bool clique, Method method, std::optional<double> time_limit,
+                           double effort, unsigned threads, std::uint64_t seed,
+                           const VertexArray& start, const py::object& progress) {
+        return solve_graph(graph, weights, clique,
+                           {method, time_limit, effort, threads, seed, to_vertices(start)},
+                           progress);
+    });
+    module.attr("weight_bits") = weight_bits;
     module.def("find_gap", [](const Graph& graph, const VertexArray& vertices) {
         return to_pair(find_gap(graph, to_vertices(vertices)));
     });

@@ -57,11 +57,14 @@ def write_metis_rows(graph: Graph, weights: Sequence[str], /) -> str: ...
 
 # search
 
+weight_bits: int
+
 class Method:
     __members__: ClassVar[dict[str, Method]]
 
 def solve(
     graph: Graph,
+    weights: NDArray[np.uint64] | None,
     clique: bool,
     method: Method,
     time_limit: float | None,

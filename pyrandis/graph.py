@@ -1,34 +1,53 @@
 """The graph type."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 import numpy as np
 
 from . import _core
 from ._arguments import natural
+from .conversions import Source, from_edges, from_library, library_of
 from .labels import Indices, Labels, Vertices, show
+from .weights import Weights
+
+SET_ASIDE = "to set them aside, use Graph(graph, weights=False) or --unweighted"
 
 
 class Graph:
-    """An immutable simple graph.
+    """An immutable simple graph. Repeated edges are merged, and loops and directions dropped.
 
-    `edges` is an array or iterable of pairs of vertices from 0 to n - 1. Repeats are merged and
-    loops dropped. `n` defaults to one more than the largest vertex.
+    Args:
+        edges: Pairs of vertices, a NetworkX, igraph or rustworkx graph, or a SciPy sparse matrix.
+            In pairs, integers are the vertices 0 to n - 1 and anything else is a label.
+        n: The number of vertices, if more than the pairs show.
+        weights: A number for each vertex, in the order of the source's vertices; a mapping from
+            vertices to numbers; the name of a node attribute; or False for none. By default the
+            node attribute "weight" is used if there is one.
     """
 
     _adjacency: _core.Graph
     _labels: Labels
+    _weights: Weights | None = None
     _origin: dict[str, Any]
 
-    def __init__(self, edges: Iterable[Any], n: int | None = None) -> None:
-        ends = _edge_array(edges)
-        largest = int(ends.max(initial=-1))
-        n = largest + 1 if n is None else natural("n", n)
-        if largest >= n:
-            raise ValueError(f"edges: vertices must be below n = {n}, not {largest}")
-        _core.require_within_limits(n, len(ends))
-        self._adopt(_core.Graph(n, ends))
+    def __init__(self, edges: Any, n: int | None = None, weights: Any = None) -> None:
+        n = n if n is None else natural("n", n)
+        if isinstance(edges, Graph):
+            self._adopt(edges._adjacency, edges._labels, **edges._origin)
+            self._weights = edges._weights if weights is None else None
+            source, places = Source(edges._labels.values, np.empty(0, np.int64)), None
+        else:
+            source = from_library(edges) or from_edges(edges, n)
+            labels, places = Labels.of(source.nodes)
+            ends = source.ends if places is None else places[source.ends]
+            self._adopt(_core.Graph(len(labels), ends), labels)
+        if n not in {None, self.n}:
+            raise ValueError(f"n is {n} but the graph has {self.n} vertices")
+        if (values := _weight_values(source, weights)) is not None:
+            if places is not None and len(values) == self.n:
+                values = [values[i] for i in np.argsort(places)]
+            self._weights = Weights(values, self._labels)
 
     def _adopt(self, adjacency: _core.Graph, labels: Labels | None = None, **origin: Any) -> None:
         self._adjacency = adjacency
@@ -50,6 +69,11 @@ class Graph:
     def m(self) -> int:
         """The number of edges."""
         return self._adjacency.m
+
+    @property
+    def weights(self) -> Vertices | None:
+        """The weights in vertex order, if there are any."""
+        return None if self._weights is None else self._weights.values
 
     @property
     def seed(self) -> int | None:
@@ -84,7 +108,30 @@ class Graph:
 
     def complement(self) -> "Graph":
         """The graph with the same vertices and exactly the other edges."""
-        return Graph._of(self._adjacency.complement(), self._labels)
+        graph = Graph._of(self._adjacency.complement(), self._labels)
+        graph._weights = self._weights
+        return graph
+
+    def to_networkx(self) -> Any:
+        """A NetworkX graph with the same labels, and any weights as the attribute "weight"."""
+        import networkx
+
+        graph, labels = networkx.Graph(), self.vertices().tolist()
+        graph.add_nodes_from(labels)
+        if self.weights is not None:
+            networkx.set_node_attributes(
+                graph, dict(zip(labels, self.weights.tolist(), strict=True)), "weight"
+            )
+        graph.add_edges_from(self.edges().tolist())
+        return graph
+
+    def to_scipy(self) -> Any:
+        """The symmetric adjacency matrix in vertex order, as a SciPy CSR array."""
+        from scipy.sparse import csr_array
+
+        edges = self._adjacency.edges()
+        upper = csr_array((np.ones(self.m, dtype=np.int64), tuple(edges.T)), shape=(self.n, self.n))
+        return upper + upper.T
 
     def find_conflict(self, vertices: Iterable[Any]) -> tuple[Any, Any] | None:
         """An edge with both ends among the vertices, or None."""
@@ -114,33 +161,69 @@ class Graph:
         return indices
 
     def __repr__(self) -> str:
-        origin = f", {self.model} with seed {self.seed}" if self.model else ""
-        return f"<Graph: {self.n} vertices, {self.m} edges{origin}>"
+        parts = [f"{self.n} vertices", f"{self.m} edges"]
+        if self._weights is not None:
+            parts.append("weighted")
+        if self._labels.first != 0:
+            shown = [show(label) for label in self._labels.values[:3]] + ["..."] * (self.n > 3)
+            parts.append(f"labelled {', '.join(shown)}")
+        if self.model:
+            parts.append(f"{self.model} with seed {self.seed}")
+        return f"<Graph: {', '.join(parts)}>"
 
     def __getstate__(self) -> dict[str, Any]:
-        edges = self._adjacency.edges().astype(np.uint32)
-        return {"version": 1, "edges": edges, "labels": self._labels.values, "origin": self._origin}
+        return {
+            "version": 1,
+            "edges": self._adjacency.edges().astype(np.uint32),
+            "labels": self._labels.values,
+            "weights": self.weights,
+            "origin": self._origin,
+        }
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         labels = Labels(state["labels"])
         self._adopt(_core.Graph(len(labels), state["edges"]), labels, **state["origin"])
+        if state["weights"] is not None:
+            self._weights = Weights(state["weights"].tolist(), labels)
 
 
-def _edge_array(edges: Iterable[Any]) -> Indices:
-    ends = np.asarray(edges if isinstance(edges, np.ndarray) else list(edges))
-    if ends.size == 0:
-        return np.empty((0, 2), dtype=np.int64)
-    if ends.ndim != 2 or ends.shape[1] != 2:
-        raise ValueError(f"edges must be pairs of vertices, not an array of shape {ends.shape}")
-    if ends.dtype.kind not in "iu":
-        raise TypeError(f"edges must hold integers, not {ends.dtype}")
-    if ends.min() < 0:
-        raise ValueError(f"edges: vertices must be at least 0, not {ends.min()}")
-    return ends.astype(np.int64, copy=False)
+def _weight_values(source: Source, weights: Any) -> list[Any] | None:
+    """The `weights` argument as a list in the order of the source's nodes."""
+    if weights is False or (weights is None and source.attribute is None):
+        return None
+    if weights is None or isinstance(weights, str):
+        values = source.attribute(weights or "weight") if source.attribute else []
+        if any(value is not None for value in values):
+            return values
+        if weights is None or len(source.nodes) == 0:
+            return None
+        raise ValueError(f"weights: no vertex has the attribute {weights!r}")
+    if isinstance(weights, Mapping) or hasattr(
+        weights, "to_dict"
+    ):  # A pandas Series goes by its index.
+        return [weights.get(node) for node in source.nodes]
+    if not isinstance(weights, Iterable):
+        raise TypeError(
+            f"weights must be numbers, a mapping, an attribute's name or False, not {weights!r}"
+        )
+    return list(weights.tolist() if isinstance(weights, np.ndarray) else weights)
+
+
+def as_weighted_graph(graph: Any, weights: Any = None) -> Graph:
+    """The `graph` argument of a function that uses weights."""
+    if isinstance(graph, Graph):
+        return graph if weights is None else Graph(graph, weights=weights)
+    if library_of(graph) is None:
+        raise TypeError(
+            "graph must be a Graph, a NetworkX, igraph or rustworkx graph or a SciPy sparse "
+            f"matrix, not {type(graph).__name__}; Graph(edges) and read(path) make one"
+        )
+    return Graph(graph, weights=weights)
 
 
 def as_graph(graph: Any) -> Graph:
-    """The `graph` argument of a public function as a Graph."""
-    if not isinstance(graph, Graph):
-        raise TypeError(f"graph must be a Graph, not {type(graph).__name__}")
-    return graph
+    """The `graph` argument of a function that cannot use weights."""
+    converted = as_weighted_graph(graph)
+    if converted._weights is not None:
+        raise ValueError(f"only solving uses vertex weights; {SET_ASIDE}")
+    return converted

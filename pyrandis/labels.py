@@ -1,6 +1,7 @@
 """The names by which a user knows the vertices 0, ..., n - 1."""
 
 import numbers
+from collections import Counter
 from collections.abc import Hashable, Iterable, Sequence
 from functools import cached_property
 from typing import Any, TypeAlias
@@ -28,11 +29,15 @@ class Labels:
         self.values = values
 
     @classmethod
-    def of(cls, labels: Sequence[Hashable]) -> "Labels":
-        """Integers are sorted; other labels keep their order."""
-        if all(map(_is_int64, labels)):
-            return cls(np.sort(np.array(labels, dtype=np.int64)))
-        return cls(np.fromiter(labels, dtype=object, count=len(labels)))
+    def of(cls, nodes: Sequence[Hashable] | Vertices) -> "tuple[Labels, Indices | None]":
+        """Integers are sorted, and each node's index is returned. Others keep their order."""
+        if isinstance(nodes, range):
+            return cls(nodes), None
+        if len(set(nodes)) < len(nodes):
+            raise ValueError(f"two vertices have the name {Counter(nodes).most_common(1)[0][0]!r}")
+        if all(map(_is_int64, nodes)):
+            return number_ids(np.array(nodes, dtype=np.int64))
+        return cls(np.fromiter(nodes, dtype=object, count=len(nodes))), None
 
     def __len__(self) -> int:
         return len(self.values)
@@ -53,6 +58,16 @@ class Labels:
 
     def all(self) -> Vertices:
         return self.at(np.arange(len(self)))
+
+    def as_text(self) -> list[str]:
+        """The labels as a text file holds them."""
+        names = [str(label) for label in self.values]
+        for name in names:
+            if name.strip().splitlines() != [name]:
+                raise ValueError(f"the label {name!r} cannot be written on a line of its own")
+        if len(set(names)) < len(names):
+            raise ValueError("two labels would be written as the same text")
+        return names
 
     def indices(self, labels: Iterable[Any], name: str = "vertices") -> Indices:
         """The index of each label. An unknown one is an error in the argument `name`."""

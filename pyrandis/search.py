@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
+from fractions import Fraction
 from typing import Any, Literal, TypeAlias, TypedDict, Unpack
 
 import numpy as np
@@ -10,8 +11,9 @@ from numpy.typing import NDArray
 
 from . import _core
 from ._arguments import Progress, progress_reporter, real, resolve_seed, resolve_threads
-from .graph import Graph, as_graph
+from .graph import SET_ASIDE, Graph, as_weighted_graph
 from .labels import Indices, Vertices, show
+from .weights import Number
 
 Problem: TypeAlias = Literal["independent-set", "clique", "cover"]
 
@@ -25,11 +27,11 @@ class Solution:
 
     vertices: Vertices = field(repr=False)
     size: int
-    weight: int | float
+    weight: Number
     optimal: bool
     """True only if it is proved that no set is better."""
-    lower_bound: int | float
-    upper_bound: int | float
+    lower_bound: Number
+    upper_bound: Number
     method: str
     seed: int
     seconds: float
@@ -55,6 +57,7 @@ class Options(TypedDict, total=False):
     seed: int | None
     start: Iterable[Any] | None
     progress: bool | Progress
+    weights: Any
 
 
 def solve(
@@ -67,6 +70,7 @@ def solve(
     seed: int | None = None,
     start: Iterable[Any] | None = None,
     progress: bool | Progress = False,
+    weights: Any = None,
 ) -> Solution:
     """Find a large independent set, and prove it maximum if that is within reach.
 
@@ -78,12 +82,22 @@ def solve(
         threads: Defaults to all cores.
         start: An independent set; the result is at least as good.
         progress: True for a bar, or a function of the fraction done and the best weight.
+        weights: As for `Graph`, in place of the graph's own.
 
     Raises:
         Interrupted: On Ctrl-C, with the best set so far.
     """
     return _search(
-        "independent-set", graph, method, time_limit, effort, threads, seed, start, progress
+        "independent-set",
+        graph,
+        method,
+        time_limit,
+        effort,
+        threads,
+        seed,
+        start,
+        progress,
+        weights,
     )
 
 
@@ -128,26 +142,34 @@ def _search(
     seed: int | None = None,
     start: Iterable[Any] | None = None,
     progress: bool | Progress = False,
+    weights: Any = None,
 ) -> Solution:
     began = time.perf_counter()
     if method not in METHODS:
         raise ValueError(f"method must be one of {', '.join(METHODS)}, not {method!r}")
-    graph, seed = as_graph(graph), resolve_seed(seed)
+    graph, seed = as_weighted_graph(graph, weights), resolve_seed(seed)
+    scale, cover = graph._weights, problem == "cover"
+    if scale and method not in {"auto", "exact", "anneal"}:
+        raise ValueError(f"the method {method} cannot use vertex weights; {SET_ASIDE}")
     first = graph._set(start, "start")
     if start is not None:
         if fault := find_fault(problem, graph, first):
             raise ValueError(f"start is not {NOUNS[problem]}: {fault[1]}")
-        first = _others(graph, first) if problem == "cover" else first
+        first = _others(graph, first) if cover else first
 
-    # The core finds what a cover leaves out, and counts that.
+    # The core counts in its own unit, and for a cover finds what the cover leaves out.
+    unit = (scale.unit if scale else Fraction(1)) * (-1 if cover else 1)
+    origin = Fraction(0) if not cover else scale.total(slice(None)) if scale else Fraction(graph.n)
+
     def converted(value: Any) -> Any:
-        return graph.n - value if problem == "cover" and value is not None else value
+        return None if value is None else float(origin) + float(unit) * value
 
     with progress_reporter(progress, method) as report:
         if time_limit is not None:
             time_limit = max(0.0, real("time_limit", time_limit) - (time.perf_counter() - began))
         indices, bound, trace, interrupted = _core.solve(
             graph._adjacency,
+            scale.words if scale else None,
             problem == "clique",
             METHODS[method],
             time_limit,
@@ -157,16 +179,21 @@ def _search(
             first,
             report and (lambda fraction, best: report(fraction, converted(best))),
         )
-    weight, bound = converted(len(indices)), converted(bound)
-    if problem == "cover":
-        indices = _others(graph, indices)
+    indices = _others(graph, indices) if cover else indices
+    if scale:
+        exact, limit = scale.total(indices), origin + unit * bound
+        weight, optimal = scale.shown(exact), exact == limit
+        shown_bound = weight if optimal else scale.shown(limit, -1 if cover else 1)
+    else:
+        weight, shown_bound = len(indices), int(origin + unit * bound)
+        optimal = weight == shown_bound
     solution = Solution(
         vertices=graph._labels.at(indices),
         size=len(indices),
         weight=weight,
-        optimal=weight == bound,
-        lower_bound=min(weight, bound),
-        upper_bound=max(weight, bound),
+        optimal=optimal,
+        lower_bound=shown_bound if cover else weight,
+        upper_bound=weight if cover else shown_bound,
         method=method,
         seed=seed,
         seconds=time.perf_counter() - began,

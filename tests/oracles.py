@@ -7,7 +7,7 @@ from collections import Counter
 
 import networkx as nx
 import numpy as np
-from scipy import stats
+from scipy import optimize, stats
 
 import pyrandis as ri
 
@@ -58,6 +58,19 @@ def alpha(graph, weights=None):
         )
 
     return best((1 << graph.n) - 1)
+
+
+def integer_program(graph, weights=None):
+    """As `alpha`, by HiGHS."""
+    rows = np.zeros((graph.m, graph.n))
+    np.put_along_axis(rows, graph.edges(), 1, axis=1)
+    costs = -np.ones(graph.n) if weights is None else -weights
+    constraints = optimize.LinearConstraint(rows, ub=1)
+    return round(
+        -optimize.milp(
+            costs, integrality=1, bounds=(0, 1), constraints=constraints, options={"mip_rel_gap": 0}
+        ).fun
+    )
 
 
 def small_graph(seed, most=14):

@@ -100,6 +100,34 @@ def test_solve_shows_the_predictions_that_apply(command, model, expected):
     assert ("theory" in command(f"solve {model} --effort 0.001").out) == bool(expected)
 
 
+@pytest.mark.parametrize(
+    ("options", "written"),
+    [
+        ("--output-format kamis", "1\n0\n1\n1\n"),
+        ("--output-format pace", "s vc 4 1\n2\n"),
+        ("--output-format pace --cover", "s vc 4 1\n2\n"),
+    ],
+)
+def test_solution_forms(command, options, written):
+    Path("g").write_text("p td 4 2\n1 2\n2 3\n")
+    command(f"solve g -o set {options}")
+    assert Path("set").read_text() == written
+    assert command("verify g set" + " --cover" * ("cover" in options)).status == 0
+
+
+def test_a_bit_string_is_a_set(command):
+    Path("g").write_text("p td 4 2\n1 2\n2 3\n")
+    Path("bits").write_text("0111")
+    assert command("verify g bits --json").json["conflict"] == [2, 3]
+    assert "vertices 2 and 3 are adjacent" in command("solve g --start bits").err
+
+
+def test_one_graph_of_many(command):
+    Path("g.g6").write_text("D??\nD~{\n")
+    assert "--index" in command("solve g.g6").err
+    assert command("solve g.g6 --index 1 --json").json["size"] == 1
+
+
 def test_verify_names_an_edge(command):
     Path("g").write_text("p edge 3 2\ne 1 2\ne 2 3\n")
     Path("set").write_text("3, 2")

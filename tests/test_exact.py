@@ -1,21 +1,19 @@
 import networkx as nx
 import numpy as np
 import pytest
-from oracles import all_sets, alpha, edge_set, from_networkx, independent, small_graph
-from scipy.optimize import LinearConstraint, milp
+from oracles import (
+    all_sets,
+    alpha,
+    edge_set,
+    from_networkx,
+    independent,
+    integer_program,
+    small_graph,
+)
 
 import pyrandis as ri
 from pyrandis import _core
 from pyrandis.search import METHODS
-
-
-def integer_program(graph):
-    rows = np.zeros((graph.m, graph.n))
-    np.put_along_axis(rows, graph.edges(), 1, axis=1)
-    result = milp(
-        -np.ones(graph.n), integrality=1, bounds=(0, 1), constraints=LinearConstraint(rows, ub=1)
-    )
-    return round(-result.fun)
 
 
 def is_clique(graph, vertices):

@@ -10,7 +10,8 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from ..formats import FORMATS, read
+from .._arguments import natural
+from ..formats import FORMATS, read, read_all
 from ..graph import Graph
 from ..labels import Indices
 from ..models import MODELS, generate
@@ -32,6 +33,12 @@ def add_graph(parser: argparse.ArgumentParser) -> None:
         "graph", help="a file, - for standard input, or a model such as gnm:n=100000,d=20"
     )
     parser.add_argument("--seed", type=int, help="also seeds a model that has no seed= of its own")
+    parser.add_argument(
+        "--unweighted", action="store_true", help="set the file's vertex weights aside"
+    )
+    parser.add_argument(
+        "--index", type=int, help="which graph of a file that holds several, from 0"
+    )
     parser.add_argument("--format", choices=FORMATS, help="the file's format, if it is ambiguous")
     parser.add_argument(
         "--header",
@@ -69,7 +76,14 @@ def load_graph(arguments: argparse.Namespace) -> tuple[Graph, Indices | None]:
     """The graph that the command line names, and its planted set if it has one."""
     if model := parse_model(arguments.graph):
         return generate(model[0], {"seed": arguments.seed, **model[1]})
-    graph = read(arguments.graph, format=arguments.format, header=arguments.header)
+    options = {"format": arguments.format, "header": arguments.header}
+    if arguments.index is None:
+        graph = read(arguments.graph, **options)
+    else:
+        graphs = read_all(arguments.graph, **options)
+        graph = graphs[natural("index", arguments.index, most=len(graphs) - 1)]
+    if arguments.unweighted:
+        graph = Graph(graph, weights=False)
     if graph.loops_dropped:
         print(f"pyrandis: self-loops dropped: {graph.loops_dropped}", file=sys.stderr)
     return graph, None
@@ -85,7 +99,8 @@ def require_writable(path: str | None) -> None:
 
 def describe(graph: Graph) -> str:
     origin = f" ({graph.model}, seed {graph.seed})" if graph.model else ""
-    return f"{graph.n} vertices, {graph.m} edges{origin}"
+    weighted = "" if graph.weights is None else " weighted"
+    return f"{graph.n}{weighted} vertices, {graph.m} edges{origin}"
 
 
 def graph_fields(graph: Graph) -> dict[str, Any]:

@@ -5,7 +5,7 @@ import sys
 
 from .._arguments import resolve_seed
 from ..formats import write
-from ..formats.solutions import read_solution, write_solution
+from ..formats.solutions import SOLUTION_FORMATS, read_solution, write_solution
 from ..formats.writing import WRITTEN_FORMATS
 from ..labels import show
 from ..search import METHODS, NOUNS, SOLVERS, Interrupted, find_fault
@@ -39,6 +39,7 @@ def add_commands(commands: Commands) -> None:
     parser.add_argument(
         "-o", "--output", metavar="FILE", help="write the set here; - prints the set alone"
     )
+    parser.add_argument("--output-format", choices=SOLUTION_FORMATS, default="list")
 
     parser = add_command(commands, "generate", run_generate)
     add_graph(parser)
@@ -75,7 +76,10 @@ def run_solve(arguments: argparse.Namespace) -> int:
         name: getattr(arguments, name)
         for name in ("method", "time_limit", "effort", "threads", "seed")
     }
-    start = read_solution(graph, arguments.start) if arguments.start else None
+    cover = arguments.problem == "cover"
+    if arguments.output_format == "pace" and arguments.problem == "clique":
+        raise ValueError("the PACE form holds a vertex cover, not a clique")
+    start = read_solution(graph, arguments.start, cover=cover) if arguments.start else None
     try:
         solution, status = (
             SOLVERS[arguments.problem](graph, start=start, progress=True, **options),
@@ -96,6 +100,7 @@ def run_solve(arguments: argparse.Namespace) -> int:
     rows = {
         "graph": describe(graph),
         "size": f"{solution.size}, checked to be {NOUNS[arguments.problem]}",
+        **({} if graph.weights is None else {"weight": solution.weight}),
         "optimal": "yes, proved"
         if solution.optimal
         else f"not proved; the optimum is from {solution.lower_bound} to {solution.upper_bound}",
@@ -107,7 +112,9 @@ def run_solve(arguments: argparse.Namespace) -> int:
     if arguments.json or arguments.output != "-":
         report(arguments, {**graph_fields(graph), "predictions": predicted, **vars(solution)}, rows)
     if arguments.output and not (arguments.json and arguments.output == "-"):
-        write_solution(graph, solution.vertices, arguments.output)
+        write_solution(
+            graph, solution.vertices, arguments.output, arguments.output_format, cover=cover
+        )
     return status
 
 
@@ -140,10 +147,15 @@ def run_verify(arguments: argparse.Namespace) -> int:
     if model and "seed" not in model[1] and arguments.seed is None:
         raise ValueError(f"{arguments.graph}: give the seed of the graph that the set is for")
     graph, _ = load_graph(arguments)
-    vertices = read_solution(graph, arguments.solution)
+    vertices = read_solution(graph, arguments.solution, cover=arguments.problem == "cover")
     fault = find_fault(arguments.problem, graph, graph._set(vertices, "the set"))
     noun = NOUNS[arguments.problem]
     verdict = f"no, not {noun}: {fault[1]}" if fault else f"yes, {noun}"
-    fields = {"valid": not fault, "size": len(vertices), "conflict": fault and fault[0]}
-    report(arguments, fields, {"graph": describe(graph), "size": len(vertices), "valid": verdict})
+    measures: dict[str, object] = {"size": len(vertices)}
+    if graph._weights:
+        measures["weight"] = graph._weights.shown(
+            graph._weights.total(graph._labels.indices(vertices))
+        )
+    fields = {"valid": not fault, **measures, "conflict": fault and fault[0]}
+    report(arguments, fields, {"graph": describe(graph), **measures, "valid": verdict})
     return 1 if fault else 0

@@ -13,6 +13,9 @@ from .. import _core
 from ..graph import Graph
 from ..labels import Indices, Labels, number_ids
 
+# The comment in a file of ours in which every name has an apostrophe before it.
+ESCAPED = "# Names follow an apostrophe"
+
 _SNAP_COUNTS = re.compile(rb"(?mi)^[#%]\s*Nodes:\s*(\d+)\s+Edges:\s*(\d+)")
 _NUMBER = re.compile(r"[+-]?\d+(\.\d*)?([eE][+-]?\d{1,2})?", re.ASCII)
 _END = r"(node|vertex|id|v|n|user|end|endpoint)[ _.-]?(id)?[ _.-]?"
@@ -48,7 +51,9 @@ def read_edge_list(data: bytes, header: bool | None, *, trusted: bool = False) -
         if not trusted:
             _refuse_other_tables(ends, *plain[1:])
     if isinstance(ends, list):
-        labels = Labels.of(list(dict.fromkeys(ends + lone)))
+        if ESCAPED.encode() in data[:200]:
+            ends, lone = ([name.removeprefix("'") for name in names] for names in (ends, lone))
+        labels, _ = Labels.of(list(dict.fromkeys(ends + lone)))
         indices = labels.indices(ends)
     else:
         if counts is None and header is None and _begins_with_counts(ends):

@@ -1,7 +1,9 @@
 """Recognising a graph file's format and reading it."""
 
+import contextlib
 import re
 from collections.abc import Callable, Iterator
+from fractions import Fraction
 
 import numpy as np
 
@@ -35,7 +37,7 @@ def read(path: FilePath, *, format: str | None = None, header: bool | None = Non
     graphs = _graphs(path, format, header)
     first, second = next(graphs, None), next(graphs, None)
     if first is None or second is not None:
-        found = "no graph" if first is None else "several graphs; use read_all"
+        found = "no graph" if first is None else "several graphs; use read_all, or --index"
         raise ValueError(f"{path}: holds {found}")
     return first
 
@@ -103,11 +105,19 @@ def _has_edge_marks(lines: list[bytes]) -> bool:
 
 
 def _build(listing: _core.Listing) -> Graph:
-    if listing.weights:
-        raise ValueError("vertex weights are not supported")
+    written = listing.weights
     adjacency, loops = listing.build()
     labels = Labels(range(listing.first_id, listing.first_id + adjacency.n))
-    return Graph._of(adjacency, labels, loops_dropped=loops)
+    graph = Graph._of(adjacency, labels, loops_dropped=loops)
+    return Graph(graph, weights=map(_weight, written)) if written else graph
+
+
+def _weight(text: str) -> object:
+    """Text that is no number is left for Graph to refuse by vertex. DIMACS's default is 1."""
+    for kind in (int, Fraction if "/" in text else float):
+        with contextlib.suppress(ValueError, ZeroDivisionError):
+            return kind(text or "1")
+    return text
 
 
 def _read_graph6(data: bytes) -> Iterator[Graph]:

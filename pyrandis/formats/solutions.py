@@ -3,6 +3,8 @@
 import json
 import re
 
+import numpy as np
+
 from ..graph import Graph
 from ..labels import Indices, Vertices
 from .files import FilePath, load, naming, replacing
@@ -10,27 +12,69 @@ from .files import FilePath, load, naming, replacing
 _HEADER = re.compile(r"# pyrandis set 1: (\d+) of (\d+) vertices(?:, numbered from (-?\d+))?")
 
 
-def write_solution(graph: Graph, vertices: Vertices, path: FilePath) -> None:
-    """A vertex a line, after a comment that says how the graph numbers its vertices."""
-    first = graph._labels.first
-    numbering = "" if first is None else f", numbered from {first}"
-    lines = [
-        f"# pyrandis set 1: {len(vertices)} of {graph.n} vertices{numbering}",
-        *map(str, vertices.tolist()),
-    ]
+_PACE_HEADER = re.compile(r"s\s+vc\s+(\d+)\s+(\d+)")
+
+SOLUTION_FORMATS = ("list", "pace", "kamis")
+
+
+def write_solution(
+    graph: Graph, vertices: Vertices, path: FilePath, format: str = "list", *, cover: bool = False
+) -> None:
+    """Write a set, which is a vertex cover if `cover`.
+
+    A list has a vertex a line, after a comment that says how the graph numbers its vertices. KaMIS
+    has a 0 or 1 for each vertex. PACE always holds the cover, numbered from 1.
+    """
+    labels = graph._labels
+    chosen = np.bincount(labels.indices(vertices), minlength=graph.n)
+    if format == "kamis":
+        lines = chosen.tolist()
+    elif format == "pace":
+        covering = np.flatnonzero(chosen == cover) + 1
+        lines = [f"s vc {graph.n} {len(covering)}", *covering.tolist()]
+    else:
+        numbering = "" if labels.first is None else f", numbered from {labels.first}"
+        lines = [
+            f"# pyrandis set 1: {len(vertices)} of {graph.n} vertices{numbering}",
+            *vertices.tolist(),
+        ]
     with replacing(path) as stream:
         stream.write("".join(f"{line}\n" for line in lines).encode())
 
 
-def read_solution(graph: Graph, path: FilePath) -> Vertices:
-    """The set in a file, in the graph's labels."""
+def read_solution(graph: Graph, path: FilePath, *, cover: bool = False) -> Vertices:
+    """The set in a file of any written form, JSON or a bit string, in the graph's labels."""
     with naming(path):
         text = load(path).decode().strip()
-        if text.startswith(("{", "[")):
+        lines = [line.strip() for line in text.splitlines() if line.strip()]
+        uncommented = [
+            line for line in lines if not line.startswith(("c ", "#", "%")) and line != "c"
+        ]
+        bits = re.sub(r"[\s,;\[\]]", "", "".join(uncommented))
+        if uncommented and (header := _PACE_HEADER.fullmatch(uncommented[0])):
+            _check_counts(graph, int(header[1]), int(header[2]), len(uncommented) - 1)
+            indices = _find(Graph._of(graph._adjacency), uncommented[1:], 1)
+            indices = indices if cover else np.setdiff1d(np.arange(graph.n), indices)
+        elif len(bits) == graph.n and set(bits) <= {"0", "1"} and _is_mask(graph, lines):
+            indices = np.flatnonzero(np.frombuffer(bits.encode(), np.uint8) == ord("1"))
+        elif text.startswith(("{", "[")):
             indices = _from_json(graph, text)
         else:
             indices = _from_list(graph, text)
         return graph._labels.at(graph._set(graph._labels.at(indices), "the set"))
+
+
+def _is_mask(graph: Graph, lines: list[str]) -> bool:
+    """For n digits, each 0 or 1: whether they stand one for each vertex, rather than being ids."""
+    fields = re.findall(r"\d+", " ".join(line for line in lines if line[0] not in "c#%"))
+    if not lines or _HEADER.fullmatch(lines[0]) or len(fields) not in {1, graph.n}:
+        return False
+    if len(set(fields)) == len(fields) and set(fields) <= set(map(str, graph._labels.values[:3])):
+        raise ValueError(
+            "the numbers may be vertices, or a 0 or 1 for each vertex; "
+"write JSON with a list named vertices"
+        )
+    return True
 
 
 def _from_json(graph: Graph, text: str) -> Indices:

@@ -7,7 +7,9 @@ from typing import Any
 import numpy as np
 
 from .. import _core
-from ..graph import Graph, as_graph
+from ..graph import SET_ASIDE, Graph, as_weighted_graph
+from ..labels import Labels
+from .edge_list import ESCAPED
 from .files import FilePath, format_suffix, replacing
 
 WRITTEN_FORMATS = ("dimacs", "metis", "pace", "edgelist")
@@ -26,7 +28,7 @@ def write(graph: Any, path: FilePath, *, format: str | None = None) -> None:
     An edge list keeps the labels. The other formats number the vertices from 1, in vertex order.
     A write that fails leaves an existing file as it was.
     """
-    graph, suffix = as_graph(graph), format_suffix(path)
+    graph, suffix = as_weighted_graph(graph), format_suffix(path)
     if format is None and suffix not in _BY_SUFFIX:
         raise ValueError(
             f"{path}: cannot tell what to write for {suffix}; give the format, "
@@ -34,12 +36,16 @@ def write(graph: Any, path: FilePath, *, format: str | None = None) -> None:
         )
     format = format or _BY_SUFFIX[suffix]
     adjacency, counts = graph._adjacency, f"{graph.n} {graph.m}"
+    weights = [] if graph.weights is None else list(map(str, graph.weights.tolist()))
+    if weights and format in {"pace", "edgelist"}:
+        raise ValueError(f"only dimacs and metis hold vertex weights; {SET_ASIDE}")
     if format == "dimacs":
-        parts = [f"p edge {counts}\n", _core.write_edges(adjacency, "e ", 1)]
+        weight_lines = "".join(f"n {v} {weight}\n" for v, weight in enumerate(weights, 1))
+        parts = [f"p edge {counts}\n", weight_lines, _core.write_edges(adjacency, "e ", 1)]
     elif format == "pace":
         parts = [f"p td {counts}\n", _core.write_edges(adjacency, "", 1)]
     elif format == "metis":
-        parts = [f"{counts}\n", _core.write_metis_rows(adjacency, [])]
+        parts = [counts, " 10\n" if weights else "\n", _core.write_metis_rows(adjacency, weights)]
     elif format == "edgelist":
         parts = _edge_list(graph, {".csv": ",", ".tsv": "\t"}.get(suffix, " "))
     else:
@@ -52,18 +58,21 @@ def write(graph: Any, path: FilePath, *, format: str | None = None) -> None:
 def _edge_list(graph: Graph, delimiter: str) -> list[str]:
     """SNAP's comment with the counts, the edges, and then each isolated vertex on a row."""
     rows = io.StringIO()
-    labels = graph._labels
-    # Quoted, a name cannot be taken for a comment.
-    writer = csv.writer(
-        rows, delimiter=delimiter, lineterminator="\n", quoting=csv.QUOTE_NONNUMERIC
-    )
+    rows.write(f"# Nodes: {graph.n} Edges: {graph.m}\n")
+    writer = csv.writer(rows, delimiter=delimiter, lineterminator="\n")
+    labels, adjacency = graph._labels, graph._adjacency
+    if not labels.numeric:
+        names = labels.as_text()
+        # Such a name would be taken for a number, a comment or, by a spreadsheet, a formula.
+        if any(not name[0].isalpha() for name in names):
+            rows.write(f"{ESCAPED}\n")
+            names = [f"'{name}" for name in names]
+        labels = Labels(np.array(names, dtype=object))
+        writer = csv.writer(rows, delimiter=delimiter, lineterminator="\n", quoting=csv.QUOTE_ALL)
+        writer.writerow(["source", "target"])
     if labels.first in {0, 1}:
-        rows.write(
-            _core.write_edges(graph._adjacency, "", labels.first or 0).replace(" ", delimiter)
-        )
+        rows.write(_core.write_edges(adjacency, "", labels.first or 0).replace(" ", delimiter))
     else:
-        if not labels.numeric:
-            rows.write(f"source{delimiter}target\n")
-        writer.writerows(graph.edges().tolist())
+        writer.writerows(labels.at(adjacency.edges()).tolist())
     writer.writerows([v] for v in labels.at(np.flatnonzero(graph.degrees() == 0)).tolist())
-    return [f"# Nodes: {graph.n} Edges: {graph.m}\n", rows.getvalue()]
+    return [rows.getvalue()]

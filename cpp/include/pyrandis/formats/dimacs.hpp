@@ -40,8 +40,7 @@ class DimacsReader {
         } else if (kind == "n" || kind == "v") {
             listing_.weights.resize(listing_.n + 1);
             const Vertex id = read_id();
-            const std::string_view weight = scanner_.word();
-            if (weight.empty()) scanner_.fail_expecting("a weight", weight);
+            const std::string_view weight = scanner_.number("a weight");
             std::string& known = listing_.weights[id];
             if (!known.empty() && known != weight)
                 scanner_.fail("vertex ", id, " has a second weight");

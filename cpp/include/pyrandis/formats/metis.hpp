@@ -30,14 +30,11 @@ inline Listing read_metis(std::string_view data, const Control& control) {
         if (v == n)
             scanner.fail("the header announces only ", n, " vertices (a blank line counts as one)");
         if (has_sizes) scanner.natural("the size of a vertex");
-        if (has_weights && listing.weights.emplace_back(scanner.word()).empty()) {
-            scanner.fail_expecting("a weight", "");
-        }
+        if (has_weights) listing.weights.emplace_back(scanner.number("a weight"));
         while (!scanner.at_line_end()) {
             listing.edges.push_back({v, listing.read_vertex(scanner)});
             loops += listing.edges.back().v == v ? 1 : 0;
-            if (has_edge_weights && scanner.word().empty())
-                scanner.fail_expecting("the weight of an edge", "");
+            if (has_edge_weights) scanner.number("the weight of an edge");
         }
         ++v;
     }

@@ -93,6 +93,14 @@ class Scanner {
         return *value;
     }
 
+    /// A field of printable ASCII, for the caller to convert.
+    std::string_view number(const char* meaning) {
+        const std::string_view field = word();
+        if (field.empty() || std::ranges::any_of(field, is_unprintable))
+            fail_expecting(meaning, field);
+        return field;
+    }
+
     void expect_line_end() {
         if (!at_line_end()) fail_expecting("the end of the line", word());
     }
@@ -107,7 +115,7 @@ class Scanner {
 
     [[noreturn]] void fail_expecting(const char* meaning, std::string_view found) const {
         std::string shown(found.substr(0, 40));
-        std::ranges::replace_if(shown, [](char c) { return c < ' ' || c > '~'; }, '?');
+        std::ranges::replace_if(shown, is_unprintable, '?');
         fail("expected ", meaning, ", found ", found.empty() ? "nothing" : "'" + shown + "'");
     }
 
@@ -127,6 +135,7 @@ class Scanner {
         return count;
     }
 
+    static bool is_unprintable(char c) { return c < ' ' || c > '~'; }
     static bool is_blank(char c) { return c == ' ' || c == '\t'; }
     static bool ends_line(char c) { return c == '\n' || c == '\r'; }
 

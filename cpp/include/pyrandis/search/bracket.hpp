@@ -24,16 +24,17 @@ struct Bracket {
     }
 };
 
-/// The largest set among `count` calls search(random stream, budget) side by side.
-template <class Search>
-Vertices best_of(unsigned count, Random& random, Budget& budget, Search search) {
+/// The best set among `count` calls search(random stream, budget) side by side.
+template <class Search, class Value = decltype(std::ranges::size)>
+Vertices best_of(unsigned count, Random& random, Budget& budget, Search search,
+                 Value value = std::ranges::size) {
     const std::uint64_t seed = random.word();
     std::vector<Vertices> results(count);
     side_by_side(count, budget, [&](unsigned index, Budget& share) {
         Random stream(seed, Purpose::fork, index);
         results[index] = search(stream, share);
     });
-    return std::move(*std::ranges::max_element(results, {}, &Vertices::size));
+    return std::move(*std::ranges::max_element(results, {}, value));
 }
 
 }  // namespace pyrandis

@@ -72,13 +72,16 @@ inline Bracket search(const Graph& graph, std::span<const Vertex> start,
     return best;
 }
 
+inline void require_checked(bool passed) {
+    if (!passed)
+        throw std::logic_error("the result failed its check; please report this graph and seed");
+}
+
 /// Sorts the result and checks it, given that it is `valid` as a set.
 template <class Valid>
 Bracket checked(const Graph& graph, Bracket best, Budget& budget, Valid valid) {
     best.vertices = members(membership(graph.n(), best.vertices));
-    if (!valid(best.vertices) || best.vertices.size() > best.upper_bound) {
-        throw std::logic_error("the result failed its check; please report this graph and seed");
-    }
+    require_checked(valid(best.vertices) && best.vertices.size() <= best.upper_bound);
     budget.report(best.vertices.size());
     return best;
 }

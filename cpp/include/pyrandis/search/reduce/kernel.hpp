@@ -21,18 +21,28 @@ inline std::optional<Kernel> kernelize(const Graph& graph, Budget& budget) try {
     Kernel kernel;
     Residual residual(graph);
     const auto part_removed = [&] { return 1 - static_cast<double>(residual.n()) / graph.n(); };
-    const auto worthwhile = [&] { return budget.fraction() < 0.02 + 0.5 * part_removed(); };
+    // Costly reductions get a small allowance, which grows as they pay.
+    const auto allowance = [&] { return 0.02 + 0.5 * part_removed() - budget.fraction(); };
+    const auto worthwhile = [&] { return allowance() > 0; };
     const bool large = graph.n() > 10'000;
     {
         Reducer reducer(residual);
         reducer.reduce_all(budget, worthwhile);
-        while (!kernel.crownless && (worthwhile() || is_bipartite(residual, budget))) {
-            kernel.crownless = !take_crown(residual, budget);
-            if (!kernel.crownless) reducer.reduce(budget, worthwhile);
+        for (bool changed = true; changed;) {
+            const double part = is_bipartite(residual, budget) ? 0.7 : allowance();
+            changed = part > 0 && budget.lend(budget.share(part), [&](Budget& share) {
+                try {
+                    kernel.crownless = !take_crown(residual, share);
+                    return !kernel.crownless;
+                } catch (const Interrupted&) {
+                    return false;
+                }
+            });
+            if (changed) reducer.reduce(budget, worthwhile);
         }
     }
     Splitter splitter(residual);
-    if (large && part_removed() < 0.02 && !kernel.crownless && splitter.has_giant_component(budget))
+    if (large && part_removed() < 0.02 && splitter.has_giant_component(budget))
         return std::nullopt;
     for (Vertices& component : splitter.components(budget)) {
         kernel.components.push_back(splitter.extract(std::move(component), budget));

@@ -1,0 +1,124 @@
+"""Reading other libraries' graphs, and lists of edges. None of those libraries is imported."""
+
+import itertools
+import sys
+from collections.abc import Callable, Collection, Hashable, Iterable, Mapping, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from . import _core
+from ._arguments import natural
+from .labels import Indices, Vertices
+
+
+class Source(NamedTuple):
+    nodes: Sequence[Hashable] | Vertices
+    ends: Indices
+    """Pairs of places in `nodes`."""
+    attribute: Callable[[str], list[Any]] | None = None
+    """A named attribute of each node, with None where it is missing."""
+
+
+_CLASSES = {
+    "networkx": ["Graph"],
+    "igraph": ["Graph"],
+    "rustworkx": ["PyGraph", "PyDiGraph"],
+    "scipy.sparse": ["sparray", "spmatrix"],
+}
+
+
+def library_of(graph: Any) -> str | None:
+    for library, classes in _CLASSES.items():
+        if isinstance(
+            graph, tuple(getattr(sys.modules.get(library), name, ()) for name in classes)
+        ):
+            return library
+    return None
+
+
+def _pairs(edges: Iterable[Iterable[int]]) -> Indices:
+    return np.fromiter(itertools.chain.from_iterable(edges), np.int64).reshape(-1, 2)
+
+
+def from_library(graph: Any) -> Source | None:
+    """Directions are dropped. None if the graph is of no type known here."""
+    library = library_of(graph)
+    if library == "networkx":
+        place = {node: i for i, node in enumerate(graph)}
+        rows = dict(graph.adjacency())
+        tails = np.repeat(
+            np.array([place[node] for node in rows], dtype=np.int64), list(map(len, rows.values()))
+        )
+        heads = np.fromiter(
+            map(place.__getitem__, itertools.chain.from_iterable(rows.values())), np.int64
+        )
+        return Source(
+            list(place),
+            np.column_stack([tails, heads]),
+            lambda name: [x for _, x in graph.nodes(data=name)],
+        )
+    if library == "igraph":
+        names = graph.vs.attributes()
+        nodes = graph.vs["name"] if "name" in names else range(graph.vcount())
+        return Source(
+            nodes,
+            _pairs(graph.get_edgelist()),
+            lambda name: graph.vs[name] if name in names else [None] * len(nodes),
+        )
+    if library == "rustworkx":
+        indices = list(graph.node_indices())
+        ends = np.searchsorted(np.array(indices, dtype=np.int64), _pairs(graph.edge_list()))
+        return Source(
+            indices,
+            ends,
+            lambda name: [x.get(name) if isinstance(x, Mapping) else None for x in graph.nodes()],
+        )
+    if library == "scipy.sparse":
+        if graph.ndim != 2 or graph.shape[0] != graph.shape[1]:
+            raise ValueError(f"an adjacency matrix must be square, not of shape {graph.shape}")
+        return Source(range(graph.shape[0]), np.column_stack(graph.nonzero()).astype(np.int64))
+    return None
+
+
+def from_edges(edges: Iterable[Any], n: int | None) -> Source:
+    """Integers are the vertices 0 to n - 1. Anything else names the vertices that occur."""
+    if hasattr(edges, "__array__"):
+        edges = np.asarray(edges)
+    if isinstance(edges, np.ndarray) and edges.dtype.kind in "iuf":
+        return _from_numbers(edges, n)
+    if isinstance(edges, str | bytes | Mapping) or not isinstance(edges, Iterable):
+        raise TypeError(f"edges must be pairs of vertices or a graph, not {type(edges).__name__}")
+    ends: list[Any] = []
+    for edge in edges.tolist() if isinstance(edges, np.ndarray) else edges:
+        if isinstance(edge, str | bytes) or not isinstance(edge, Collection) or len(edge) != 2:
+            raise ValueError(f"edges must be pairs of vertices, not {edge!r}")
+        ends.extend(edge)
+    if all(issubclass(kind, int | np.integer) for kind in set(map(type, ends))):
+        return _from_numbers(
+            np.array(ends, dtype=float if ends and max(ends) >= 2**63 else np.int64).reshape(-1, 2),
+            n,
+        )
+    place: dict[Hashable, int] = {}
+    places = [place.setdefault(end, len(place)) for end in ends]
+    if n not in {None, len(place)}:
+        raise ValueError(
+            f"n is {n} but the edges name {len(place)} vertices; "
+"for isolated ones, pass a NetworkX graph"
+        )
+    return Source(list(place), np.array(places).reshape(-1, 2))
+
+
+def _from_numbers(ends: Any, n: int | None) -> Source:
+    if ends.size and (ends.ndim != 2 or ends.shape[1] != 2):
+        raise ValueError(f"edges must be pairs of vertices, not an array of shape {ends.shape}")
+    if ends.dtype.kind == "f" and not (np.isfinite(ends).all() and (ends == np.floor(ends)).all()):
+        raise ValueError("edges: an array of vertices must hold whole numbers")
+    if ends.min(initial=0) < 0:
+        raise ValueError(f"edges: vertices must be at least 0, not {ends.min()}")
+    needed = int(ends.max()) + 1 if ends.size else 0
+    if n is not None and needed > n:
+        raise ValueError(f"edges: vertices must be below n = {n}, not {needed - 1}")
+    n = needed if n is None else n
+    _core.require_within_limits(natural("n", n), ends.size // 2)
+    return Source(range(n), ends.reshape(-1, 2).astype(np.int64, copy=False))

@@ -1,0 +1,111 @@
+import itertools
+import subprocess
+import sys
+import uuid
+
+import igraph
+import networkx as nx
+import numpy as np
+import pytest
+import rustworkx
+import scipy.sparse
+from oracles import edge_set
+
+import pyrandis as ri
+
+
+@pytest.mark.parametrize(
+    "labels",
+    [
+        ["a", "b", "c"],
+        [(0, 0), (0, 1), (1, 1)],
+        [9, -4, 10**12],
+        [1.5, frozenset(), "x"],
+        [2**70, 1, 2],
+    ],
+)
+@pytest.mark.parametrize("kind", [nx.Graph, nx.MultiDiGraph])
+def test_labels_go_in_and_come_out_of_every_function(labels, kind):
+    a, b, c = labels
+    graph = kind([(a, b), (b, a), (c, b), (a, a)])
+    ends = {a, c}
+    assert set(ri.solve(graph, start=[b]).vertices.tolist()) == ends
+    assert ri.min_vertex_cover(graph).vertices.tolist() == [b]
+    assert (
+        set(ri.sample(graph, k=2)[0].tolist())
+        == set(next(ri.independent_sets(graph, 2)).tolist())
+        == ends
+    )
+    assert set(ri.metropolis(graph, 2, 0, start=ends).vertices.tolist()) == ends
+    assert set(ri.landscape.expand(graph, [a]).vertices.tolist()) == ends
+    assert ri.landscape.pure_graph(graph, [a]).vertices().tolist() == [c]
+    assert set(ri.landscape.clusters(graph, 2).sets[0].tolist()) == ends
+    assert nx.utils.graphs_equal(ri.Graph(graph).to_networkx(), nx.Graph([(a, b), (b, c)]))
+    assert ri.solve(graph, weights=[1, 3, 1]).vertices.tolist() == [b]
+
+
+def test_many_text_labels():
+    names = [str(uuid.UUID(int=i * 7919)) for i in range(250_001)]
+    assert ri.solve(ri.Graph(itertools.pairwise(names))).vertices.tolist() == names[::2]
+
+
+def test_igraph():
+    graph = igraph.Graph([(0, 1), (1, 2)])
+    assert ri.solve(graph).vertices.tolist() == [0, 2]
+    graph.vs["name"], graph.vs["weight"] = ["x", "y", "z"], [1, 2.5, 1]
+    assert ri.solve(graph).vertices.tolist() == ["y"]
+    graph.vs["name"] = ["x", "y", "x"]
+    with pytest.raises(ValueError, match="two vertices have the name 'x'"):
+        ri.solve(graph)
+
+
+def test_rustworkx_with_a_removed_node():
+    graph = rustworkx.PyGraph()
+    graph.add_nodes_from([{"cost": cost} for cost in (9, 1, 5, 1)])
+    graph.add_edges_from_no_data([(0, 1), (1, 2), (2, 3)])
+    graph.remove_node(0)
+    assert ri.solve(graph).vertices.tolist() == [1, 3]
+    assert ri.solve(graph, weights="cost").vertices.tolist() == [2]
+
+
+@pytest.mark.parametrize("kind", [scipy.sparse.coo_array, scipy.sparse.csr_matrix])
+def test_scipy(kind):
+    graph = ri.Graph(kind(([0.5, -1, 0, 7], ([0, 2, 0, 3], [1, 1, 2, 3])), shape=(4, 4)))
+    assert graph.edges().tolist() == [[0, 1], [1, 2]]
+    assert graph.to_scipy().toarray().tolist() == [
+        [0, 1, 0, 0],
+        [1, 0, 1, 0],
+        [0, 1, 0, 0],
+        [0] * 4,
+    ]
+
+
+def test_what_is_not_a_graph():
+    for value in ("g.mis", np.ones((2, 2)), [(0, 1)]):
+        with pytest.raises(TypeError, match=r"Graph\(edges\) and read\(path\)"):
+            ri.solve(value)
+
+
+def test_repr():
+    assert (
+        repr(ri.Graph([("a", "b")], weights=[1, 2]))
+        == "<Graph: 2 vertices, 1 edges, weighted, labelled 'a', 'b'>"
+    )
+
+
+@pytest.mark.parametrize("name", ["g.csv", "g.txt", "g.tsv"])
+def test_names_stay_text_in_a_written_file(tmp_path, name):
+    graph = nx.path_graph(["=1+1", "#tag", "007", "12", 'a "b", c; d', "'quoted", "source"])
+    graph.add_node("@alone")
+    ri.write(graph, tmp_path / name)
+    copy = ri.read(tmp_path / name)
+    assert (set(copy.vertices()), edge_set(copy)) == (set(graph), set(map(frozenset, graph.edges)))
+    assert '"=' not in (tmp_path / name).read_text()
+
+
+def test_importing_loads_nothing_heavy():
+    script = "import sys, pyrandis; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
+    assert not {"networkx", "igraph", "rustworkx", "scipy", "mpmath", "pandas", "matplotlib"} & set(
+        loaded
+    )
