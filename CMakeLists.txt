@@ -28,6 +28,23 @@ if(PYRANDIS_PYTHON)
   install(TARGETS _core DESTINATION pyrandis)
 endif()
 
+if(NOT SKBUILD)
+  include(CMakePackageConfigHelpers)
+  set(config_dir share/cmake/pyrandis)
+  file(WRITE ${PROJECT_BINARY_DIR}/pyrandisConfig.cmake [[
+include(CMakeFindDependencyMacro)
+find_dependency(Threads)
+include("${CMAKE_CURRENT_LIST_DIR}/pyrandisTargets.cmake")
+]])
+  write_basic_package_version_file(pyrandisConfigVersion.cmake
+    COMPATIBILITY SameMinorVersion ARCH_INDEPENDENT)
+  install(DIRECTORY cpp/include/ DESTINATION include)
+  install(TARGETS pyrandis EXPORT pyrandisTargets)
+  install(EXPORT pyrandisTargets NAMESPACE pyrandis:: DESTINATION ${config_dir})
+  install(FILES ${PROJECT_BINARY_DIR}/pyrandisConfig.cmake
+    ${PROJECT_BINARY_DIR}/pyrandisConfigVersion.cmake DESTINATION ${config_dir})
+endif()
+
 if(PYRANDIS_BENCH)
   file(GLOB bench_sources CONFIGURE_DEPENDS bench/*.cpp)
   foreach(source IN LISTS bench_sources)

@@ -104,7 +104,7 @@ def from_edges(edges: Iterable[Any], n: int | None) -> Source:
     if n not in {None, len(place)}:
         raise ValueError(
             f"n is {n} but the edges name {len(place)} vertices; "
-"for isolated ones, pass a NetworkX graph"
+            "for isolated ones, pass a NetworkX graph"
         )
     return Source(list(place), np.array(places).reshape(-1, 2))
 

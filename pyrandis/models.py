@@ -1,6 +1,7 @@
 """Random graphs. Each takes a mean degree `d` in place of its own parameter."""
 
 import inspect
+import math
 from collections.abc import Callable
 from typing import Any
 
@@ -17,6 +18,15 @@ def _edge_count(n: int, m: int | None, d: float | None, *, simple: bool = True) 
     if real("d", d) > max(n - 1, 0) and simple:
         raise ValueError(f"d must be at most n - 1 = {n - 1}, not {d}")
     return natural("m", round(n * d / 2))
+
+
+def _edge_probability(n: int, p: float | None, d: float | None) -> float:
+    exactly_one(p=p, d=d)
+    if d is not None and real("d", d) > n:
+        raise ValueError(f"d must be at most n = {n}, not {d}")
+    if d is None and real("p", p) > 1:
+        raise ValueError(f"p must be between 0 and 1, not {p}")
+    return real("p", p) if d is None else d / max(n, 1)
 
 
 def _generate(model: str, n: int, parameter: float, seed: int | None) -> Graph:
@@ -43,10 +53,7 @@ def gnp(
 ) -> Graph:
     """G(n,p): each pair is an edge with probability p = d / n, independently."""
     n = natural("n", n)
-    exactly_one(p=p, d=d)
-    if d is not None and real("d", d) > n:
-        raise ValueError(f"d must be at most n = {n}, not {d}")
-    return _generate("gnp", n, real("p", p) if d is None else d / max(n, 1), seed)
+    return _generate("gnp", n, _edge_probability(n, p, d), seed)
 
 
 def random_regular(n: int, d: int, *, seed: int | None = None) -> Graph:
@@ -75,16 +82,36 @@ MODELS: dict[str, Callable[..., Any]] = {
 
 def generate(model: str, parameters: dict[str, Any]) -> tuple[Graph, Indices | None]:
     """The graph of a model given by name, and its planted set if it has one."""
-    check_parameters(model, parameters)
+    _bind(model, parameters)
     result = MODELS[model](**parameters)
     return result if isinstance(result, tuple) else (result, None)
 
 
-def check_parameters(model: str, parameters: dict[str, Any]) -> None:
+def _bind(model: str, parameters: dict[str, Any]) -> None:
     if model not in MODELS:
         raise ValueError(f"model must be one of {', '.join(MODELS)}, not {model!r}")
     signature = inspect.signature(MODELS[model])
     try:
+        signature.bind_partial(**parameters)
         signature.bind(**parameters)
     except TypeError as error:
         raise ValueError(f"{model} takes {', '.join(signature.parameters)}: {error}") from None
+
+
+def check_parameters(model: str, parameters: dict[str, Any]) -> None:
+    """Raises what `generate` would, without generating anything."""
+    _bind(model, parameters)
+    n, d = natural("n", parameters["n"]), parameters.get("d")
+    if model == "gnp":
+        m = round(_edge_probability(n, parameters.get("p"), d) * n * (n - 1) / 2)
+    else:
+        m = _edge_count(n, parameters.get("m"), d, simple=model != "gnm_star")
+    if model == "random_regular" and n * natural("d", d) % 2:
+        raise ValueError(f"n * d must be even, not {n} * {d}")
+    if model != "gnm_star":
+        natural(
+            "m",
+            m,
+            most=math.comb(n, 2) - math.comb(natural("k", parameters.get("k", 0), most=n), 2),
+        )
+    _core.require_within_limits(n, m)

@@ -23,7 +23,9 @@ class Weights:
             raise ValueError(
                 f"weights must have {len(labels)} entries, one a vertex, not {len(values)}"
             )
-        given: list[Any] = [x if type(x) is int else _number(x, labels, i) for i, x in enumerate(values)]
+        given: list[Any] = [
+            x if type(x) is int else _number(x, labels, i) for i, x in enumerate(values)
+        ]
         kinds = set(map(type, given))
         self.kind: type = Fraction if Fraction in kinds else float if float in kinds else int
         plain = kinds <= {float} or (kinds == {int} and max(map(abs, given)) < 2**63)

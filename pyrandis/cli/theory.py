@@ -52,9 +52,9 @@ def compare_with_model(graph: Graph, size: int) -> tuple[dict[str, float], dict[
     """The predictions for a generated graph, and table rows that set a size beside them."""
     if graph.model is None:
         return {}, {}
-    from ..theory import predictions
+    from ..theory import model_predictions
 
-    sizes, parts = predictions(graph), []
+    sizes, parts = model_predictions(graph.model, graph.n, graph.m), []
     if "threshold" in sizes:
         parts.append(f"the set is {size / sizes['threshold']:.3f} n ln d / d")
     if "greedy" in sizes:

@@ -72,7 +72,7 @@ def _is_mask(graph: Graph, lines: list[str]) -> bool:
     if len(set(fields)) == len(fields) and set(fields) <= set(map(str, graph._labels.values[:3])):
         raise ValueError(
             "the numbers may be vertices, or a 0 or 1 for each vertex; "
-"write JSON with a list named vertices"
+            "write JSON with a list named vertices"
         )
     return True
 

@@ -83,7 +83,7 @@ from .overlaps import (
     transfer_least_degree,
     typical_count_exponent,
 )
-from .summary import predictions, thresholds
+from .summary import model_predictions, thresholds
 
 __all__ = [
     "chernoff_lower_tail",
@@ -128,6 +128,7 @@ __all__ = [
     "log_expected_overlap_count",
     "lower_bound",
     "lower_tail",
+    "model_predictions",
     "overlap_bound",
     "overlap_exponent",
     "overlap_gap",
@@ -135,7 +136,6 @@ __all__ = [
     "planted_expected_count",
     "planted_expected_isolated",
     "planted_probability",
-    "predictions",
     "pure_degree",
     "pure_fraction",
     "regular_bound",

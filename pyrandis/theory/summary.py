@@ -4,7 +4,6 @@ import contextlib
 import math
 from typing import Any, NamedTuple
 
-from ..graph import Graph
 from . import independence as bounds
 from ._numerics import Formula, Kind
 from .overlaps import gap_onset
@@ -38,12 +37,14 @@ def thresholds(d: Any) -> list[Threshold]:
     return rows
 
 
-def predictions(graph: Graph) -> dict[str, float]:
-    """The sizes that the model of a generated graph predicts: n ln d / d, greedy and an upper
-    bound. They are about typical graphs, not this one. Any that does not apply is left out."""
-    n, d = graph.n, 2 * graph.m / max(graph.n, 1)
-    regular, dense = graph.model == "random_regular", d > n / 50
-    if graph.model in {None, "planted"} or not 0 < d < n - 1:
+def model_predictions(model: str | None, n: int, m: int) -> dict[str, float]:
+    """The sizes that a model predicts for a typical graph: n ln d / d, greedy and an upper bound.
+
+    Any that does not apply is left out.
+    """
+    d = 2 * m / max(n, 1)
+    regular, dense = model == "random_regular", d > n / 50
+    if model in {None, "planted"} or not 0 < d < n - 1:
         return {}
     sizes = {"threshold": n * math.log(d) / d} if d > 1 else {}
     if not regular and dense:
@@ -51,7 +52,7 @@ def predictions(graph: Graph) -> dict[str, float]:
         rate = -n * math.log1p(-d / (n - 1))
         sizes |= {
             "greedy": n * bounds.greedy_density(rate),
-            "upper_bound": bounds.first_moment_size(n, graph.m),
+            "upper_bound": bounds.first_moment_size(n, m),
         }
     elif not regular:
         sizes |= {"greedy": n * bounds.greedy_density(d), "upper_bound": n * bounds.upper_bound(d)}

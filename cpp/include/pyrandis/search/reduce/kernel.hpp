@@ -42,8 +42,7 @@ inline std::optional<Kernel> kernelize(const Graph& graph, Budget& budget) try {
         }
     }
     Splitter splitter(residual);
-    if (large && part_removed() < 0.02 && splitter.has_giant_component(budget))
-        return std::nullopt;
+    if (large && part_removed() < 0.02 && splitter.has_giant_component(budget)) return std::nullopt;
     for (Vertices& component : splitter.components(budget)) {
         kernel.components.push_back(splitter.extract(std::move(component), budget));
     }

@@ -63,8 +63,8 @@ class WeightedAnnealer {
 
     /// Linear for most of the run, and then falling fast to where light vertices settle too.
     [[nodiscard]] double temperature(double fraction) const {
-        const double hot = getenv("HOT") ? atof(getenv("HOT")) : 0.2,
-                     cold = getenv("COLD") ? atof(getenv("COLD")) : 0.03;
+        constexpr double hot = 0.28;
+        constexpr double cold = 0.06;
         return typical_ * (hot + (cold - hot) * fraction) *
                portable::exp(-100 * std::max(0.0, fraction - 0.95));
     }

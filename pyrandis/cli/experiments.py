@@ -1,0 +1,95 @@
+"""The subcommands sweep, plot and reproduce."""
+
+import argparse
+import io
+import sys
+from pathlib import Path
+from typing import Any
+
+from ..formats.files import replacing
+from .common import Commands, add_command, report, require_writable
+
+
+def add_commands(commands: Commands) -> None:
+    parser = add_command(commands, "sweep", run_sweep)
+    parser.add_argument("plan", help="a TOML file")
+    _add_engine(parser)
+
+    parser = add_command(commands, "plot", run_plot)
+    parser.add_argument("out", help="the folder of a sweep")
+    parser.add_argument("--x", help="a parameter; default: the one with the most values")
+    parser.add_argument("--y", help="a measured column; default: the first")
+    parser.add_argument(
+        "-o", "--output", metavar="FILE", help="PNG, PDF or SVG; default: OUT/plot.png"
+    )
+
+    parser = add_command(commands, "reproduce", run_reproduce)
+    parser.add_argument("--quick", action="store_true", help="smaller graphs and fewer of them")
+    parser.add_argument("--seed", type=int, default=1)
+    _add_engine(parser)
+
+
+def _add_engine(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("out", help="the folder for the results; a second run does what is missing")
+    group = parser.add_mutually_exclusive_group()
+    group.add_argument("--workers", type=int, help="local processes; default: all cores")
+    group.add_argument("--scheduler", metavar="ADDRESS", help="run on this Dask scheduler")
+    parser.add_argument("--shard", metavar="I/N", help="run only part I of N, counting from 0")
+
+
+def _engine(arguments: argparse.Namespace) -> dict[str, Any]:
+    return {name: getattr(arguments, name) for name in ("workers", "scheduler", "shard")}
+
+
+def run_sweep(arguments: argparse.Namespace) -> int:
+    """Run a grid of experiments."""
+    from ..sweep.plan import Plan
+    from ..sweep.runner import execute
+
+    summary = execute([Plan(arguments.plan)], Path(arguments.out), **_engine(arguments))
+    rows = {
+        name.replace("_", " "): value for name, value in vars(summary).items() if value is not None
+    }
+    report(arguments, vars(summary), rows)
+    return 1 if summary.failed else 0
+
+
+def run_plot(arguments: argparse.Namespace) -> int:
+    """Draw a sweep's results, with error bars and the matching theory."""
+    from matplotlib.figure import Figure
+
+    from ..plot import against
+    from ..sweep import load
+
+    table, output = load(arguments.out), arguments.output or str(Path(arguments.out, "plot.png"))
+    require_writable(output)
+    if not table.attrs["measured"]:
+        raise ValueError(f"{arguments.out}: no task has succeeded")
+    numeric = [name for name in table.attrs["parameters"] if table[name].dtype.kind in "iuf"]
+    x = arguments.x or max(numeric or ["n"], key=lambda name: table[name].nunique())
+    y = arguments.y or ("log_count" if "log_count" in table else table.attrs["measured"][0])
+    figure, picture = Figure(figsize=(7, 4.5), layout="constrained"), io.BytesIO()
+    against(table, x, y, figure.add_subplot())
+    figure.savefig(picture, format=Path(output).suffix[1:] or "png", dpi=150)
+    with replacing(output) as stream:
+        stream.write(picture.getvalue())
+    fields = {"x": x, "y": y, "output": output}
+    report(arguments, fields, fields)
+    return 0
+
+
+def run_reproduce(arguments: argparse.Namespace) -> int:
+    """Measure the paper's claims, and write figures, data and a report."""
+    from ..reproduce import run
+
+    try:
+        path = run(arguments.out, quick=arguments.quick, seed=arguments.seed, **_engine(arguments))
+    except RuntimeError as error:
+        print(f"pyrandis: error: {error}", file=sys.stderr)
+        return 1
+    report(
+        arguments,
+        {"report": path},
+        {"report": path or "waits for the other shards; then run again"},
+    )
+    return 0

@@ -1,0 +1,5 @@
+"""Measuring the paper's claims."""
+
+from .report import run
+
+__all__ = ["run"]

@@ -1,0 +1,182 @@
+"""The built-in tasks. Each is a pure function of a graph, a seed and its options.
+
+A task with a parameter `sigma` is given the planted set. One that returns `vertices` can label a
+kept graph.
+"""
+
+import math
+from collections import defaultdict
+from collections.abc import Callable
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from .. import landscape, search
+from ..gibbs import counting, process
+from ..gibbs.mixing import mixing_time
+from ..graph import Graph
+from ..labels import Indices
+
+Result: TypeAlias = dict[str, Any]
+
+
+def _sized(graph: Graph, vertices: Indices) -> Result:
+    return {"size": len(vertices), "density": len(vertices) / max(graph.n, 1), "vertices": vertices}
+
+
+def solve(
+    graph: Graph,
+    seed: int,
+    method: str = "auto",
+    time_limit: float | None = None,
+    effort: float = 1.0,
+    threads: int = 1,
+) -> Result:
+    found = search.solve(
+        graph, method=method, time_limit=time_limit, effort=effort, threads=threads, seed=seed
+    )
+    return {
+        **_sized(graph, found.vertices),
+        "optimal": found.optimal,
+        "upper_bound": found.upper_bound,
+    }
+
+
+def count(graph: Graph, k: int | None = None, memory_limit: float | None = None) -> Result:
+    total = counting.count(graph, k, memory_limit=memory_limit)
+    return {"count": total, "log_count": math.log(total) if total else -math.inf}
+
+
+def metropolis(graph: Graph, seed: int, fugacity: float, steps: int) -> Result:
+    """From the empty set. The spread is that of the size over the second half of the run."""
+    run = process.metropolis(graph, fugacity, steps, seed=seed, threads=1)
+    return {
+        **_sized(graph, run.vertices),
+        "best_size": len(run.best),
+        "spread": run.sizes[len(run.sizes) // 2 :].std(),
+    }
+
+
+def mixing(graph: Graph, fugacity: float) -> Result:
+    return {"mixing_time": mixing_time(graph, fugacity)}
+
+
+def _cooled(graph: Graph, k: int, seed: int) -> Indices:
+    """A k-set, from a chain whose fugacity rises slowly until it meets that size."""
+    state = np.empty(0, dtype=np.int64)
+    for stage in range(80):
+        fugacity = 0.25 * 1.25**stage
+        steps = round(10 * graph.n * max(fugacity, 1))
+        run = process.metropolis(
+            graph,
+            fugacity,
+            steps,
+            start=state,
+            seed=seed + stage,
+            until_size=k,
+            times=[],
+            threads=1,
+        )
+        state = run.vertices
+        if len(state) == k:
+            return state
+    raise ValueError(f"the Metropolis process found no set of size {k}")
+
+
+def connect(graph: Graph, seed: int, k: int) -> Result:
+    """The Collider on two k-sets from independent chains."""
+    path = landscape.connect(
+        graph, _cooled(graph, k, seed), _cooled(graph, k, seed + 2**48), seed=seed
+    )
+    return {name: getattr(path, name) for name in ("connected", "length", "largest_hop", "overlap")}
+
+
+def clusters(graph: Graph, k: int, distance: int = 2) -> Result:
+    found = landscape.clusters(graph, k, distance)
+    total = int(found.sizes.sum())
+    share = found.sizes[0] / total if total else math.nan
+    return {
+        "count": total,
+        "clusters": len(found),
+        "largest_share": share,
+        "connecting_distance": found.connecting_distance,
+    }
+
+
+def overlap_profile(graph: Graph, sigma: Indices) -> Result:
+    return {"profile": landscape.overlap_profile(graph, sigma)}
+
+
+def escape(
+    graph: Graph, seed: int, sigma: Indices, fugacity: float, steps: int, fraction: float = 0.5
+) -> Result:
+    """When a chain from the planted set has only `fraction` of it left, or infinity."""
+    [time] = landscape.escape_times(
+        graph, sigma, fugacity, steps, 1, fraction=fraction, seed=seed, threads=1
+    )
+    return {"escape_time": time, "escaped": time < math.inf}
+
+
+def expand(
+    graph: Graph, seed: int, sigma: Indices, delta: float = 0, effort: float = 1.0
+) -> Result:
+    found = landscape.expand(graph, sigma, delta, effort=effort, seed=seed, threads=1)
+    return {
+        **_sized(graph, found.vertices),
+        "gamma": found.size / len(sigma) - 1,
+        "optimal": found.optimal,
+    }
+
+
+def traps(graph: Graph, fugacity: float, depth: int = 1) -> Result:
+    """The classes of Lemma 10 for the sizes within `depth` of the maximum: a chain can change class
+    only by leaving those sizes. The shares are of the stationary law."""
+    polynomial = counting.independence_polynomial(graph)
+    alpha = len(polynomial) - 1
+    parents: dict[frozenset[int], frozenset[int]] = {}
+
+    def find(members: frozenset[int]) -> frozenset[int]:
+        while parents[members] != members:
+            parents[members] = parents[parents[members]]
+            members = parents[members]
+        return members
+
+    for k in range(max(alpha - depth, 0), alpha + 1):
+        for members in map(
+            frozenset[int], map(np.ndarray.tolist, counting.independent_sets(graph, k))
+        ):
+            parents[members] = members
+            for smaller in (members - {v} for v in members):
+                if smaller in parents:
+                    parents[find(smaller)] = find(members)
+    total = sum(sets * float(fugacity) ** (k - alpha) for k, sets in enumerate(polynomial))
+    shares: defaultdict[frozenset[int], float] = defaultdict(float)
+    for members in parents:
+        shares[find(members)] += float(fugacity) ** (len(members) - alpha) / total
+    return {
+        "classes": len(shares),
+        "window_share": sum(shares.values()),
+        "largest_share": max(shares.values()),
+    }
+
+
+def isolated(graph: Graph) -> Result:
+    return {"isolated_fraction": np.mean(graph.degrees() == 0)}
+
+
+TASKS: dict[str, Callable[..., Result]] = {
+    task.__name__: task
+    for task in (
+        solve,
+        count,
+        metropolis,
+        mixing,
+        connect,
+        clusters,
+        overlap_profile,
+        escape,
+        expand,
+        traps,
+        isolated,
+    )
+}

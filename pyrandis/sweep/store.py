@@ -1,0 +1,193 @@
+"""A sweep's folder: records as JSON lines, and kept graphs. docs/sweeps.md gives the format."""
+
+import contextlib
+import json
+import math
+import numbers
+import os
+import sys
+import time
+from collections.abc import Container, Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeAlias
+
+import numpy as np
+from filelock import FileLock, Timeout
+
+from ..formats.files import FilePath, replacing
+
+if TYPE_CHECKING:
+    import pandas
+
+FORMAT = 1
+
+Record: TypeAlias = dict[str, Any]
+
+
+def encode(value: Any) -> Any:
+    """The value in strict JSON, whose readers agree on neither long integers nor infinities."""
+    if isinstance(value, np.ndarray | np.generic):
+        value = value.tolist()
+    if value is None or isinstance(value, str | bool):
+        return value
+    if isinstance(value, dict):
+        return {str(key): encode(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return list(map(encode, value))
+    if isinstance(value, int):
+        return value if abs(value) <= 2**53 else {"$integer": hex(value)}
+    if isinstance(value, numbers.Real):
+        return float(value) if math.isfinite(value) else {"$float": str(float(value))}
+    raise TypeError(f"a result must be made of numbers, text and lists, not {type(value).__name__}")
+
+
+def _decode(table: dict[str, Any]) -> Any:
+    if "$integer" in table:
+        return int(table["$integer"], 16)
+    return float(table["$float"]) if "$float" in table else table
+
+
+def records(folder: Path) -> Iterator[Record]:
+    """Every whole record. A damaged line is passed over, so its task runs again."""
+    for path in sorted(folder.glob("results*.jsonl")):
+        with path.open("rb") as lines:
+            for line in lines:
+                try:
+                    record = json.loads(line, object_hook=_decode)
+                    version = record["format"]
+                except (ValueError, KeyError, TypeError):
+                    continue
+                if version != FORMAT:
+                    raise ValueError(f"{path}: format {version} needs a later pyrandis")
+                yield record
+
+
+class Finished:
+    """The ids of the tasks that succeeded, in 32 bytes each."""
+
+    def __init__(self, folder: Path, *, with_graph: bool) -> None:
+        def complete(record: Record) -> bool:
+            kept = "file" in record and (folder / record["file"]).exists()
+            return "error" not in record and (kept or not with_graph)
+
+        self._ids = np.fromiter(
+            (record["id"] for record in filter(complete, records(folder))), "S32"
+        )
+        self._ids.sort()
+
+    def __contains__(self, task_id: str) -> bool:
+        place = self._ids.searchsorted(task_id.encode())
+        return bool(place < len(self._ids) and self._ids[place] == task_id.encode())
+
+
+class Writer:
+    """Appends to one file of the folder, which no other run may write meanwhile."""
+
+    def __init__(self, folder: Path, descriptor: int, path: Path) -> None:
+        self._folder, self._descriptor, self._path = folder, descriptor, path
+        self._synced = time.monotonic()
+
+    def append(self, record: Record, graph: bytes | None) -> None:
+        """The graph is written first, so that a record never names a missing file."""
+        if graph is not None:
+            record["file"] = f"graphs/{record['id']}.npz"
+            (self._folder / "graphs").mkdir(exist_ok=True)
+            with replacing(self._folder / record["file"]) as stream:
+                stream.write(graph)
+        self.write(json.dumps({"format": FORMAT, **record}).encode() + b"\n")
+
+    def write(self, data: bytes) -> None:
+        try:
+            while data:
+                data = data[os.write(self._descriptor, data) :]
+            # A written record survives this process. Surviving a power cut takes a slower call.
+            if time.monotonic() > self._synced + 1:
+                os.fsync(self._descriptor)
+                self._synced = time.monotonic()
+        except OSError as error:
+            raise OSError(error.errno, error.strerror, str(self._path)) from None
+
+
+@contextlib.contextmanager
+def writing(folder: Path, name: str, *, verbose: bool) -> Iterator[Writer]:
+    folder.mkdir(parents=True, exist_ok=True)
+    path, lock = folder / f"{name}.jsonl", FileLock(folder / f".{name}.lock")
+    try:
+        lock.acquire(timeout=0)
+    except Timeout:
+        if verbose:
+            print(f"pyrandis: waiting for another run on {folder}", file=sys.stderr)
+        lock.acquire()
+    try:
+        with path.open("a+b", buffering=0) as file:
+            writer = Writer(folder, file.fileno(), path)
+            # A torn last record must not run into the next.
+            if (
+                file.seek(0, os.SEEK_END)
+                and file.seek(-1, os.SEEK_END) >= 0
+                and file.read() != b"\n"
+            ):
+                writer.write(b"\n")
+            yield writer
+            os.fsync(file.fileno())
+    finally:
+        lock.release()
+
+
+def load(out: FilePath) -> "pandas.DataFrame":
+    """Every task recorded in the folder, a row each. `error` is empty where it succeeded."""
+    if not any(Path(out).glob("results*.jsonl")):
+        raise ValueError(f"{out}: holds no results of a sweep")
+    return table(Path(out), None)
+
+
+def table(folder: Path, wanted: Container[str] | None) -> "pandas.DataFrame":
+    import pandas
+
+    latest: dict[str, Record] = {}
+    for record in records(folder):
+        if (wanted is None or record["id"] in wanted) and (
+            "error" not in record or "error" in latest.get(record["id"], record)
+        ):
+            latest[record["id"]] = record
+    rows, parameters = [], dict[str, None]()
+    for record in latest.values():
+        row, settings = _row(record)
+        rows.append(row)
+        parameters |= dict.fromkeys(settings)
+    columns = {}
+    for name in dict.fromkeys(key for row in rows for key in row):
+        values = [row.get(name) for row in rows]
+        # A count must not become a float, which it would beside a gap or beyond 64 bits.
+        exact = any(isinstance(x, int) and abs(x) > 2**53 for x in values)
+        columns[name] = pandas.Series(values, dtype=object if exact else None)
+    result = pandas.DataFrame(columns)
+    if rows:
+        order = [name for name in parameters if result[name].dtype != object]
+        result = result.sort_values([*order, "repeat", "id"], ignore_index=True)
+    result.attrs["parameters"] = list(parameters)
+    result.attrs["measured"] = list(
+        {name: None for record in latest.values() for name in record.get("result", {})}
+    )
+    return result
+
+
+def _row(record: Record) -> tuple[dict[str, Any], list[str]]:
+    """A flat row, and the columns that the plan set. A name in use gets its section's prefix."""
+    row = {
+        "task": record["task"],
+        **({"code": record["code"]} if record["code"] else {}),
+        **record["graph"],
+    }
+    settings = [name for name, value in row.items() if not isinstance(value, dict)]
+    row |= record.get("drawn", {})
+    tail = {
+        key: record.get(key)
+        for key in ("repeat", "plan_seed", "graph_seed", "seed", "seconds", "error", "id")
+    }
+    for section in ("options", "result"):
+        for name, value in record.get(section, {}).items():
+            column = f"{section}.{name}" if name in row or name in tail else name
+            row[column] = value
+            settings += [column] if section == "options" else []
+    return row | tail | ({"file": record["file"]} if "file" in record else {}), settings

@@ -1,0 +1,80 @@
+"""What runs in a worker process."""
+
+import inspect
+import io
+import os
+import signal
+import threading
+import time
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+from .. import __version__
+from ..graph import Graph
+from ..models import generate
+from .plan import Task
+from .store import Record, encode
+
+
+def follow_parent(parent: int) -> None:
+    """Leaves Ctrl-C to the driver, and ends this process if the driver is killed."""
+
+    def watch() -> None:
+        while os.getppid() == parent:
+            time.sleep(0.5)
+        os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=watch, daemon=True).start()
+
+
+def describe(task: Task) -> Record:
+    seeds = {"seed": task.seed, "graph_seed": task.graph_seed}
+    return {"id": task.id, **encode(task.definition), **seeds, "version": __version__}
+
+
+def failure(task: Task, error: BaseException) -> tuple[Record, None]:
+    return {**describe(task), "error": f"{type(error).__name__}: {error}"}, None
+
+
+def perform(task: Task) -> tuple[Record, bytes | None]:
+    """The task's record, and its graph as an npz file if that is to be kept."""
+    try:
+        parameters = task.graph_parameters()
+        graph, sigma = generate(parameters.pop("model"), {**parameters, "seed": task.graph_seed})
+        accepted = inspect.signature(task.function).parameters
+        supplied = {
+            name: x for name, x in {"seed": task.seed, "sigma": sigma}.items() if name in accepted
+        }
+        began = time.perf_counter()
+        returned = task.function(graph, **supplied, **task.definition["options"])
+        seconds = time.perf_counter() - began
+        result = dict(returned) if isinstance(returned, Mapping) else {"value": returned}
+        vertices = result.pop("vertices", sigma)
+        drawn = {"m": graph.m, "d": 2 * graph.m / max(graph.n, 1), **parameters}
+        record = {
+            **describe(task),
+            "drawn": encode(drawn),
+            "result": encode(result),
+            "seconds": seconds,
+        }
+        return record, _archive(graph, vertices, result) if task.keep else None
+    except (Exception, SystemExit) as error:
+        return failure(task, error)
+
+
+def _archive(graph: Graph, vertices: Any, result: dict[str, Any]) -> bytes:
+    """The names and shapes are those of PyTorch Geometric's Data."""
+    edges = graph.edges().T
+    arrays: dict[str, Any] = {
+        "x": np.ones((graph.n, 1), np.float32),
+        "edge_index": np.hstack([edges, edges[::-1]]),
+    }
+    if vertices is not None:
+        arrays["y"] = np.bincount(graph._set(vertices, "vertices"), minlength=graph.n)
+        arrays["optimal"] = np.array(bool(result.get("optimal")))
+    stream = io.BytesIO()
+    np.savez_compressed(stream, **arrays)
+    return stream.getvalue()

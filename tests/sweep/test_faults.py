@@ -1,0 +1,161 @@
+"""Whatever goes wrong, each finished result is there once."""
+
+import contextlib
+import json
+import os
+import resource
+import signal
+import socket
+import subprocess
+import sys
+import time
+
+import pytest
+
+import pyrandis as ri
+
+PLAN = """task = "solve"
+repeats = 60
+graph = { model = "gnm", n = 400, d = 20 }
+options = { effort = 0.01 }
+"""
+
+
+@pytest.fixture
+def sweep(tmp_path):
+    (tmp_path / "plan.toml").write_text(PLAN)
+    return [sys.executable, "-m", "pyrandis", "sweep", tmp_path / "plan.toml", tmp_path]
+
+
+def whole_records(folder):
+    found = []
+    for path in folder.glob("*.jsonl"):
+        for line in path.read_bytes().splitlines():
+            with contextlib.suppress(ValueError):
+                found.append(json.loads(line))
+    return found
+
+
+def wait_until(condition):
+    deadline = time.monotonic() + 120
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.01)
+
+
+def finishes_with_each_result_once(sweep, folder):
+    before = whole_records(folder)
+    assert 0 < len(before) < 60
+    subprocess.run(sweep, check=True, capture_output=True)
+    after = whole_records(folder)
+    return (
+        after[: len(before)] == before
+        and len({r["id"] for r in after}) == len(after) == len(ri.sweep.load(folder)) == 60
+    )
+
+
+@pytest.mark.parametrize("stop", [signal.SIGKILL, signal.SIGINT])
+def test_a_stopped_driver(sweep, tmp_path, stop):
+    with subprocess.Popen(
+        sweep,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.DEVNULL,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    ) as driver:
+        wait_until(lambda: len(whole_records(tmp_path)) >= 5)
+        driver.send_signal(stop)
+        driver.communicate(timeout=60)  # The pipe closes only when the workers have ended too.
+    assert driver.returncode == (130 if stop == signal.SIGINT else -stop)
+    assert finishes_with_each_result_once(sweep, tmp_path)
+
+
+def test_a_torn_last_record(sweep, tmp_path):
+    subprocess.run(sweep, check=True, capture_output=True)
+    os.truncate(tmp_path / "results.jsonl", (tmp_path / "results.jsonl").stat().st_size - 40)
+    assert len(ri.sweep.load(tmp_path)) == 59
+    assert finishes_with_each_result_once(sweep, tmp_path)
+
+
+def test_a_full_disk(sweep, tmp_path):
+    # A limit on the size of files cuts a write short and fails the next, as a full disk does.
+    failed = subprocess.run(
+        sweep,
+        capture_output=True,
+        text=True,
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (9000, 9000)),
+    )
+    assert failed.returncode == 2
+    assert "results.jsonl: File too large" in failed.stderr
+    assert finishes_with_each_result_once(sweep, tmp_path)
+
+
+def test_two_runs_on_one_folder(sweep, tmp_path):
+    runs = [subprocess.Popen(sweep, stdout=subprocess.DEVNULL) for _ in range(2)]
+    assert [run.wait() for run in runs] == [0, 0]
+    assert len(whole_records(tmp_path)) == len(ri.sweep.load(tmp_path)) == 60
+
+
+def killing_plan(folder):
+    """The worker of n = 5 dies once, and that of n = 9 every time."""
+    flag = folder / "died"
+
+    def task(graph):
+        if graph.n == 9 or (graph.n == 5 and not flag.exists()):
+            flag.touch()
+            os.kill(os.getpid(), signal.SIGKILL)
+        return graph.n
+
+    return {"task": task, "graph": {"model": "gnm", "n": range(1, 15), "m": 0}}
+
+
+def test_a_killed_worker(tmp_path):
+    with pytest.warns(UserWarning, match="1 tasks failed.*worker process died"):
+        table = ri.sweep.run(killing_plan(tmp_path), tmp_path, workers=2)
+    assert table.value.dropna().tolist() == [n for n in range(1, 15) if n != 9]
+    assert len(whole_records(tmp_path)) == 14
+
+
+@pytest.fixture
+def cluster(tmp_path):
+    from distributed import Client
+
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        port = probe.getsockname()[1]
+    address, dask = f"tcp://127.0.0.1:{port}", [sys.executable, "-m", "dask"]
+    local = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
+    worker = [
+        *dask,
+        "worker",
+        address,
+        "--nthreads",
+        "1",
+        "--no-nanny",
+        "--local-directory",
+        tmp_path,
+        *local,
+    ]
+    lines = [[*dask, "scheduler", "--port", str(port), *local], worker, worker]
+    processes = [subprocess.Popen(line, stderr=subprocess.DEVNULL) for line in lines]
+    try:
+        with Client(address, timeout=120, set_as_default=False) as client:
+            client.wait_for_workers(2, timeout=120)
+        yield address, processes[1]
+    finally:
+        for process in processes:
+            process.kill()
+            process.wait()
+
+
+def test_dask_gives_the_local_results_and_survives_a_killed_worker(sweep, tmp_path, cluster):
+    address, worker = cluster
+    with subprocess.Popen([*sweep, "--scheduler", address], stdout=subprocess.DEVNULL) as driver:
+        wait_until(lambda: len(whole_records(tmp_path)) >= 5)
+        worker.kill()
+    assert driver.returncode == 0
+    assert len(whole_records(tmp_path)) == 60
+    local = ri.sweep.run(tmp_path / "plan.toml", tmp_path / "local")
+    assert ri.sweep.load(tmp_path).drop(columns="seconds").equals(local.drop(columns="seconds"))
+
+    plan = {"task": lambda graph: graph.m, "graph": {"model": "gnm", "n": 9, "m": 4}}
+    assert ri.sweep.run(plan, tmp_path / "function", scheduler=address).value.item() == 4
