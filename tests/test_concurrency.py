@@ -19,7 +19,7 @@ def work(seed):
         last,
         ri.count(small),
         ri.sample(small, k=9, seed=seed)[0].tolist(),
-        ri.theory.first_moment_bound(9),
+        float(ri.theory.first_moment_bound(9)),
     )
 
 
@@ -45,7 +45,7 @@ LONG_CALLS = {
     "weighted": lambda: ri.solve(HARD, method="exact", weights=np.arange(3000)),
     "clique": lambda: ri.max_clique(DENSE, method="exact"),
     "metropolis": lambda: ri.metropolis(HARD, 1, 10**15, chains=2),
-    "count": lambda: ri.independence_polynomial(ri.Graph([], 12_000)),
+    "count": lambda: ri.independence_polynomial(ri.Graph([], 8000)),
     "sample": lambda: ri.sample(HARD, 10**5, fugacity=0.02),
     "estimate": lambda: ri.estimate_log_count(HARD, effort=1e6),
     "listing": lambda: next(ri.independent_sets(ri.gnm(1000, d=30, seed=1), 200)),

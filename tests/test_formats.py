@@ -5,6 +5,8 @@ import lzma
 import networkx as nx
 import pytest
 import scipy.io
+from hypothesis import given, settings
+from hypothesis import strategies as st
 from oracles import edge_set
 
 import pyrandis as ri
@@ -213,3 +215,27 @@ def test_a_failed_write_leaves_the_old_file(tmp_path, monkeypatch):
     with pytest.raises(OSError, match=r"g\.mis"):
         ri.write(ri.gnm(9, 9), path)
     assert (list(tmp_path.iterdir()), path.read_text()) == ([path], DIMACS)
+
+
+@given(
+    st.sampled_from(FORMS),
+    st.lists(
+        st.tuples(
+            st.integers(0, 80),
+            st.sampled_from([b"", *(bytes([c]) for c in b'0179 \n\r\t,;"-#%epn\xff\0')]),
+        ),
+        max_size=4,
+    ),
+)
+@settings(max_examples=1500)
+def test_a_damaged_file_gives_a_graph_or_a_clear_error(tmp_path_factory, form, edits):
+    data = bytearray(form[2].encode())
+    for place, byte in edits:
+        data[place : place + 1] = byte
+    path = tmp_path_factory.getbasetemp() / form[0]
+    path.write_bytes(data)
+    try:
+        outcome = ri.read(path).n
+    except ValueError as error:
+        outcome = str(error)
+    assert isinstance(outcome, int) or outcome.startswith(f"{path}: ")

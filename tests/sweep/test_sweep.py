@@ -163,9 +163,10 @@ def test_traps_of_two_sides():
 
 
 def test_the_commands(command):
-    Path("plan.toml").write_text(
-        'task = "solve"\nrepeats = 2\ngraph = { model = "gnm", n = 900, d = [2, 4, 8] }\noptions = { method = ["greedy", "min-degree"] }'
-    )
+    Path("plan.toml").write_text("""task = "solve"
+        repeats = 2
+        graph = { model = "gnm", n = 900, d = [2, 4, 8] }
+        options = { method = ["greedy", "min-degree"] }""")
     assert command("sweep plan.toml out --json").json["succeeded"] == 12
     assert command("sweep plan.toml out --json").json["done_before"] == 12
     assert command("plot out --json").json == {"x": "d", "y": "size", "output": "out/plot.png"}

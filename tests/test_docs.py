@@ -1,0 +1,38 @@
+import doctest
+import re
+from pathlib import Path
+
+import pytest
+
+import pyrandis as ri
+
+ROOT = Path(__file__).parents[1]
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_examples_run_and_links_lead_somewhere(page, command):
+    names = {}
+    for kind, block in re.findall(r"```(\w*)\n(.*?)```", page.read_text(), re.DOTALL):
+        if kind == "toml":
+            Path("plan.toml").write_text(block)
+        elif kind == "console":
+            for line in re.findall(r"^\$ pyrandis (.*)", block, re.MULTILINE):
+                assert command(line).status == 0, line
+        elif kind == "pycon":
+            examples = doctest.DocTestParser().get_doctest(block, names, page.name, str(page), 0)
+            assert doctest.DocTestRunner().run(examples, clear_globs=False).failed == 0
+            names = examples.globs
+    for link in re.findall(r"\]\((?!http)([^)#]+)", page.read_text()):
+        assert (page.parent / link).exists(), link
+
+
+def test_every_public_name_is_listed():
+    reference, theory = (
+        ROOT.joinpath("docs", name).read_text() for name in ("reference.md", "theory.md")
+    )
+    for names, page in [
+        (ri.__all__ + ri.landscape.__all__, reference),
+        (ri.theory.__all__, theory),
+    ]:
+        assert [name for name in names if not re.search(f"`{name}[`(]", page)] == []
