@@ -107,6 +107,13 @@ def test_stopped_early_the_bound_still_holds():
     assert found.upper_bound >= len(sigma)
 
 
+def test_a_set_hidden_among_vertices_of_high_degree_is_found():
+    rng = np.random.default_rng(1)
+    pairs = np.array([(u, v) for u in range(500) for v in range(max(u + 1, 28), 500)])
+    graph = ri.Graph(pairs[rng.random(len(pairs)) < np.where(pairs[:, 0] < 28, 0.33, 0.3)])
+    assert ri.solve(graph, seed=1, threads=1).vertices.tolist() == list(range(28))
+
+
 def test_local_search_alone_finds_optima():
     for seed in range(300):
         graph = small_graph(seed, most=26)

@@ -17,7 +17,8 @@ from ..labels import Indices, Labels, number_ids
 ESCAPED = "# Names follow an apostrophe"
 
 _SNAP_COUNTS = re.compile(rb"(?mi)^[#%]\s*Nodes:\s*(\d+)\s+Edges:\s*(\d+)")
-_NUMBER = re.compile(r"[+-]?\d+(\.\d*)?([eE][+-]?\d{1,2})?", re.ASCII)
+_NUMBER = re.compile(r"[+-]?\d+(\.\d*)?([eE][+-]?\d{1,2})?")
+_ERROR_CELL = re.compile(rb"#(?:N/A|REF!|VALUE!|DIV/0!|NAME\?|NUM!|NULL!)(?=[,;\t]|\s*$)", re.MULTILINE)
 _END = r"(node|vertex|id|v|n|user|end|endpoint)[ _.-]?(id)?[ _.-]?"
 _SUFFIX = r"[ _.-]?(node|vertex)?[ _.-]?(id)?"
 _SOURCE = re.compile(rf"(source|src|from|start|tail|origin){_SUFFIX}|{_END}[1a]", re.IGNORECASE)
@@ -41,6 +42,11 @@ class Counts:
 
 def read_edge_list(data: bytes, header: bool | None, *, trusted: bool = False) -> Graph:
     """Unless `trusted` to be an edge list, a file that looks like something else is refused."""
+    # At the start of a row, a spreadsheet's error would pass for a comment.
+    for cell in _ERROR_CELL.finditer(data):
+        if data[cell.start() - 1 : cell.start()] in b"\r\n":
+            line = len(data[: cell.end()].splitlines())
+            raise ValueError(f"line {line}: {cell[0].decode()} is a spreadsheet's error, not a vertex")
     snap = _SNAP_COUNTS.search(data, 0, 1 << 16)
     counts = Counts(int(snap[1]), int(snap[2])) if snap else None
     plain = None if header else _core.read_id_pairs(data)
@@ -131,6 +137,9 @@ def _read_table(
         return np.array([numbers[name] for name in ends], dtype=np.int64), [
             str(numbers[name]) for name in lone
         ]
+    tagged = next((name for name in names if name.startswith(("#", "%"))), None)
+    if tagged and re.search(rb"(?m)^[ \t]*%c\S" % ord(tagged[0]), data):
+        raise ValueError(f"{tagged!r} is a name, so rows that begin with {tagged[0]} may be edges or comments; quote such names")
     words = [name for name in names if not name.isdigit()]
     if (
         words
@@ -180,7 +189,10 @@ def _split_rows(data: bytes) -> tuple[list[Row], bool]:
         rows = [Row(reader.line_num, [field.strip() for field in fields]) for fields in reader]
     except csv.Error as error:
         raise ValueError(f"the quoting is damaged: {error}") from None
+    used = {column for row in rows for column, field in enumerate(row.fields) if field}
     for row in rows:
+        if len(row.fields) > len(used) or "" in row.fields:
+            row.fields[:] = [field for column, field in enumerate(row.fields) if column in used]
         while row.fields and not row.fields[-1]:
             row.fields.pop()
     return [row for row in rows if row.fields], delimiter != " "
@@ -204,7 +216,7 @@ def _find_header(
         ):
             return position + 1, (named[0][0], named[1][0])
 
-    # A title fills one cell. A spreadsheet may leave columns empty, and pandas one header cell.
+    # A title fills one cell. pandas leaves the header of its index column empty.
     start = next(
         (i for i, row in enumerate(rows[:10]) if not delimited or sum(map(bool, row.fields)) > 1), 0
     )

@@ -90,7 +90,7 @@ def _recognise(head: bytes, suffix: str) -> str | None:
         content
         and re.fullmatch(rb":?[?-~]+", content[0])
         and all(len(x.split()) == 1 for x in content[:9])
-        and b"," not in head
+        and b"," not in head and suffix not in {".csv", ".tsv"}
     ):
         return "graph6"
     if any(map(_DIMACS_HEADER.match, content)) or _has_edge_marks(content):

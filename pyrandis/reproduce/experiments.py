@@ -109,7 +109,7 @@ def plans(quick: bool, seed: int) -> dict[str, list[Plan]]:
                 "mixing",
                 pick(4, 16),
                 {"fugacity": [1, 100]},
-                n=list(range(10, pick(19, 23), 2)),
+                n=list(range(10, pick(19, 21), 2)),
                 d=6,
             )
         ],

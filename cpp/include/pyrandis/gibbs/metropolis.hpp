@@ -106,6 +106,7 @@ class Metropolis {
             for (const Vertex v : std::span(fetches).first(count)) {
                 const auto row = graph_->neighbors(v);
                 prefetch(row.data());
+                prefetch(row.data() + row.size() / 2);
                 prefetch(row.data() + row.size());
             }
             next_draw_ = 0;

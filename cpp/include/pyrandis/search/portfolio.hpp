@@ -4,6 +4,7 @@
 #include "pyrandis/search/anneal.hpp"
 #include "pyrandis/search/exact.hpp"
 #include "pyrandis/search/local_search.hpp"
+#include "pyrandis/search/penalty_search.hpp"
 
 namespace pyrandis::detail {
 
@@ -34,15 +35,15 @@ class Portfolio {
         }
         if (few_candidates() || proof_work < 4 * prover_.part_done() * budget_.work_left()) {
             anneal(0.03 * budget_.work_left());
-            prove(0.75 * budget_.work_left());
+            prove(0.2 * budget_.work_left());
+            if (few_candidates()) improve(penalty_search, 0.1 * budget_.work_left());
+            prove(0.7 * budget_.work_left());
         }
         // One long anneal beats several short ones, so it is cut short only on evidence.
-        if (annealed <= searched) {
-            const std::size_t to_beat = best_.vertices.size();
-            if (anneal(0.2 * budget_.work_left()) < to_beat + (annealed < searched ? 1 : 0)) {
-                search_locally(Budget::unlimited);
-            }
-            search_locally(0.3 * budget_.work_left());
+        if (annealed <= searched || made_of_cliques()) {
+            const bool improved = anneal(0.2 * budget_.work_left()) > std::max(annealed, searched);
+            const bool suits_local_search = made_of_cliques() || (annealed < searched && !improved);
+            search_locally((suits_local_search ? 1 : 0.3) * budget_.work_left());
         }
         anneal(Budget::unlimited);
     }
@@ -62,7 +63,13 @@ class Portfolio {
     /// Whether there are so few sets of the best size that a proof takes seconds or minutes.
     [[nodiscard]] bool few_candidates() const {
         const auto size = static_cast<double>(best_.vertices.size());
-        return size * portable::log(graph_.n() / size) < 75;
+        return size * portable::log(graph_.n() / size) < 80;
+    }
+
+    /// Whether a cover by cliques, well above two vertices each, comes close to the best size, as
+    /// in meshes and encodings of other problems but not in random graphs.
+    [[nodiscard]] bool made_of_cliques() const {
+        return 4 * best_.upper_bound <= 5 * best_.vertices.size() && 5 * best_.upper_bound < 2 * graph_.n();
     }
 
     /// Below this, setting up takes a good part of a trial.
