@@ -1,6 +1,7 @@
 """Reading other libraries' graphs, and lists of edges. None of those libraries is imported."""
 
 import itertools
+import math
 import sys
 from collections.abc import Callable, Collection, Hashable, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
@@ -93,12 +94,11 @@ def from_edges(edges: Iterable[Any], n: int | None) -> Source:
     for edge in edges.tolist() if isinstance(edges, np.ndarray) else edges:
         if isinstance(edge, str | bytes) or not isinstance(edge, Collection) or len(edge) != 2:
             raise ValueError(f"edges must be pairs of vertices, not {edge!r}")
+        if any(end is None or (isinstance(end, float) and math.isnan(end)) for end in edge):
+            raise ValueError(f"edges: a vertex is missing in row {len(ends) // 2}, {edge!r}")
         ends.extend(edge)
     if all(issubclass(kind, int | np.integer) for kind in set(map(type, ends))):
-        return _from_numbers(
-            np.array(ends, dtype=float if ends and max(ends) >= 2**63 else np.int64).reshape(-1, 2),
-            n,
-        )
+        return _from_numbers(np.array(ends, dtype=object).reshape(-1, 2), n)
     place: dict[Hashable, int] = {}
     places = [place.setdefault(end, len(place)) for end in ends]
     if n not in {None, len(place)}:

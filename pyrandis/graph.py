@@ -201,8 +201,11 @@ def _weight_values(source: Source, weights: Any) -> list[Any] | None:
     if isinstance(weights, Mapping) or hasattr(
         weights, "to_dict"
     ):  # A pandas Series goes by its index.
-        return [weights.get(node) for node in source.nodes]
-    if not isinstance(weights, Iterable):
+        if missing := [node for node in source.nodes if node not in weights]:
+            implied = "; the vertices are 0 to n - 1" if isinstance(source.nodes, range) else ""
+            raise ValueError(f"weights has no weight of vertex {show(missing[0])}{implied}")
+        return [weights[node] for node in source.nodes]
+    if isinstance(weights, set | frozenset) or not isinstance(weights, Iterable):
         raise TypeError(
             f"weights must be numbers, a mapping, an attribute's name or False, not {weights!r}"
         )

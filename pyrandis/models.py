@@ -17,7 +17,7 @@ def _edge_count(n: int, m: int | None, d: float | None, *, simple: bool = True) 
         return natural("m", m)
     if real("d", d) > max(n - 1, 0) and simple:
         raise ValueError(f"d must be at most n - 1 = {n - 1}, not {d}")
-    return natural("m", round(n * d / 2))
+    return natural("m", round(n * float(d) / 2))
 
 
 def _edge_probability(n: int, p: float | None, d: float | None) -> float:
@@ -26,7 +26,7 @@ def _edge_probability(n: int, p: float | None, d: float | None) -> float:
         raise ValueError(f"d must be at most n = {n}, not {d}")
     if d is None and real("p", p) > 1:
         raise ValueError(f"p must be between 0 and 1, not {p}")
-    return real("p", p) if d is None else d / max(n, 1)
+    return real("p", p) if d is None else float(d) / max(n, 1)
 
 
 def _generate(model: str, n: int, parameter: float, seed: int | None) -> Graph:

@@ -35,6 +35,8 @@ class Weights:
         ratios = [x.as_integer_ratio() for x in given]
         self.denominator = math.lcm(*{b for _, b in ratios})
         self.numerators = np.array([a * (self.denominator // b) for a, b in ratios], dtype=object)
+        if np.abs(self.numerators).sum() > self.denominator * 10**300:
+            raise ValueError("the weights must sum to at most 1e300 in absolute value")
         # Only weights that differ by some twenty orders of magnitude need a shift. It rounds up,
         # so the core's bound still holds, and a set is called optimal only if it meets that bound.
         positive = np.maximum(self.numerators, 0)

@@ -119,6 +119,10 @@ def test_a_bit_string_is_a_set(command):
     Path("g").write_text("p td 4 2\n1 2\n2 3\n")
     Path("bits").write_text("0111")
     assert command("verify g bits --json").json["conflict"] == [2, 3]
+    Path("floats").write_text("1.000000000000000000e+00\n0.0\n1.0\n0.0\n")
+    assert command("verify g floats --json").json["size"] == 2
+    Path("several").write_text("1 3\n2 4\n")
+    assert "must hold one set" in command("verify g several").err
     assert "vertices 2 and 3 are adjacent" in command("solve g --start bits").err
 
 

@@ -76,6 +76,8 @@ FORMS = [
     ("g", 4, "1.000000000000000000e+00 2.0\n1 3\n2 3\n3 4\n"),
     ("g", 4, "my graph\n" + LIST),
     ("g.csv", 4, CSV),
+    ("g.csv", 4, "source,target\n1,2\n1,3\nsource,target\n2,3\n3,4\n"),
+    ("g.csv", 4, ",0,1\n0,1,2\n1,1,3\n2,2,3\n3,3,4\n"),
     ("g.csv", 4, CSV.replace(",", ",,").replace("4", "\uff14")),
     ("g.csv", 4, "source, target\n" + CSV),
     ("g.csv", 4, "a;b;weight\n" + LIST.replace(" ", ";").replace("\n", ";0,5\n")),
@@ -172,6 +174,16 @@ def test_loops_are_counted(read):
         ("g", "# Nodes: 4 Edges: 5\n" + LIST, "announces 5 edges but the file has 4"),
         ("g", CSV + "#N/A,2\n", "line 5: #N/A is a spreadsheet"),
         ("g", "a #b\n#b c\n", "may be edges or comments"),
+        ("g", "A,B\nB,C\nfrom,to\nC,D\n", "line 1: 'A B' may be a title or an edge"),
+        ("g", "gw,db\ndb,web\n" + CSV, "line 1: 'gw db' may be a title or an edge"),
+        ("g", "0.0 1.0 0.0\n1.0 0.0 1.0\n0.0 1.0 0.0\n", "adjacency matrix"),
+        ("g", ",A,B,C\nA,0,1,0\nB,1,0,1\nC,0,1,0\n", "adjacency matrix"),
+        ("g", "0 0 1 2 3\n1 4 2 3 4\n", "5 numbers, like a matrix"),
+        ("g", "(0, 0) (0, 1) {}\n(0, 0) (1, 0) {}\n", "line 1: .* two vertices"),
+        ("g", "New York Boston {}\nBoston San Jose {}\n", "line 1: .* two vertices"),
+        ("g", "a -- b\nb -- c\n", "line 1: .* two vertices"),
+        ("g", "0: 1 2\n1: 0 2\n2: 0 1\n", "line 1: "),
+        ("g.adjlist", "0 1 2\n1 0 2\n2 0 1\n", "convert it with NetworkX"),
         ("g", LIST + "4\n", "line 5: expected two vertices"),
         ("g", LIST + "4 1O\n", "line 5: '1O' is not a whole number"),
         ("g", "0.5 1.5\n2.5 0.1\n", "line 1: '0.5' is not a whole number"),
@@ -199,7 +211,7 @@ def test_options_settle_ambiguity(read):
 
 
 @pytest.mark.parametrize("name", ["g.mis", "g.graph.gz", "g.gr.xz", "g.txt.bz2", "g.csv", "g.tsv"])
-@pytest.mark.parametrize(("n", "m"), [(0, 0), (3, 0), (60, 40), (30, 300)])
+@pytest.mark.parametrize(("n", "m"), [(0, 0), (3, 0), (3, 1), (50, 5), (60, 40), (30, 300)])
 def test_round_trip(tmp_path, name, n, m):
     graph = ri.gnm(n, m, seed=1)
     ri.write(graph, tmp_path / name)

@@ -44,6 +44,7 @@ def test_pickling_keeps_edges_and_seed():
     [
         (lambda: ri.Graph([(0, 3)], n=3), "below n = 3, not 3"),
         (lambda: ri.Graph([(0, -1)]), "at least 0, not -1"),
+        (lambda: ri.Graph([("x", "y"), ("y", np.nan)]), "missing in row 1"),
         (lambda: ri.Graph([(0, 1, 2)]), "pairs"),
         (lambda: ri.Graph([(0, 2**32 + 1)]), "n must be at most"),
         (lambda: ri.Graph([(0, 1)]).neighbors(2), "2 is not a vertex"),

@@ -121,6 +121,7 @@ def test_extreme_densities():
     assert ri.gnm(60, 1770).m == ri.gnp(60, 1).m == 1770
     assert ri.gnp(60, 0).m == ri.gnp(60, 1e-320).m == ri.planted(9, 9, 0)[0].m == 0
     assert ri.gnm(200_000, 3).m == 3
+    assert ri.gnm(1000, d=np.uint8(70)).m == 35_000
     assert abs(ri.gnp(100_000, d=10, seed=1).m - 499_995) < 4 * math.sqrt(500_000)
 
 

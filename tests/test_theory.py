@@ -263,6 +263,7 @@ def test_expansion_bound_is_where_the_exponent_turns_negative():
     s = 0.5 * th.threshold_density(1e100)
     assert th.expansion_bound(1e100, s) == pytest.approx(th.expandable_gamma(0.5), rel=0.1)
     assert th.greedy_expansion(1e100, s) == pytest.approx(1)
+    assert 0 < th.greedy_expansion(1e20, 0.5) < 1e-300
 
 
 def test_tail_bounds():

@@ -101,6 +101,7 @@ def test_weights_are_never_silently_ignored(tmp_path):
         ([1, math.nan], "weight of vertex 'b' must be a finite number, not nan"),
         ([1, "2"], "weight of vertex 'b'"),
         ({"a": 1}, "weight of vertex 'b'"),
+        ([1e308, 1e308], "at most 1e300"),
         ([1], "must have 2 entries"),
         ("cost", "no vertex has the attribute 'cost'"),
     ],

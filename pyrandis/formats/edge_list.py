@@ -1,35 +1,23 @@
 """Edge lists: a row for each edge, as programs, people and spreadsheets write them."""
 
-import csv
-import io
 import re
 from dataclasses import dataclass
-from decimal import Decimal
-from typing import NamedTuple
 
 import numpy as np
 
 from .. import _core
 from ..graph import Graph
 from ..labels import Indices, Labels, number_ids
+from .tables import NUMBER, Row, find_body, integer, split_rows
 
 # The comment in a file of ours in which every name has an apostrophe before it.
 ESCAPED = "# Names follow an apostrophe"
 
 _SNAP_COUNTS = re.compile(rb"(?mi)^[#%]\s*Nodes:\s*(\d+)\s+Edges:\s*(\d+)")
-_NUMBER = re.compile(r"[+-]?\d+(\.\d*)?([eE][+-]?\d{1,2})?")
-_ERROR_CELL = re.compile(rb"#(?:N/A|REF!|VALUE!|DIV/0!|NAME\?|NUM!|NULL!)(?=[,;\t]|\s*$)", re.MULTILINE)
-_END = r"(node|vertex|id|v|n|user|end|endpoint)[ _.-]?(id)?[ _.-]?"
-_SUFFIX = r"[ _.-]?(node|vertex)?[ _.-]?(id)?"
-_SOURCE = re.compile(rf"(source|src|from|start|tail|origin){_SUFFIX}|{_END}[1a]", re.IGNORECASE)
-_TARGET = re.compile(
-    rf"(target|dst|dest|destination|to|end|head){_SUFFIX}|{_END}[2b]", re.IGNORECASE
+_ERROR_CELL = re.compile(
+    rb"#(?:N/A|REF!|VALUE!|DIV/0!|NAME\?|NUM!|NULL!)(?=[,;\t]|\s*$)", re.MULTILINE
 )
-
-
-class Row(NamedTuple):
-    line: int
-    fields: list[str]
+_REMEDY = "if it is an edge list, give the format edgelist"
 
 
 @dataclass
@@ -46,7 +34,9 @@ def read_edge_list(data: bytes, header: bool | None, *, trusted: bool = False) -
     for cell in _ERROR_CELL.finditer(data):
         if data[cell.start() - 1 : cell.start()] in b"\r\n":
             line = len(data[: cell.end()].splitlines())
-            raise ValueError(f"line {line}: {cell[0].decode()} is a spreadsheet's error, not a vertex")
+            raise ValueError(
+                f"line {line}: {cell[0].decode()} is a spreadsheet's error, not a vertex"
+            )
     snap = _SNAP_COUNTS.search(data, 0, 1 << 16)
     counts = Counts(int(snap[1]), int(snap[2])) if snap else None
     plain = None if header else _core.read_id_pairs(data)
@@ -54,8 +44,9 @@ def read_edge_list(data: bytes, header: bool | None, *, trusted: bool = False) -
         ends, lone = _read_table(data, header, trusted, allow_lone=counts is not None)
     else:
         ends, lone = plain[0], []
-        if not trusted:
-            _refuse_other_tables(ends, *plain[1:])
+
+    if not trusted and not isinstance(ends, list):
+        _refuse_other_tables(data, ends, *(plain[1:] if plain else (2, 2)))
     if isinstance(ends, list):
         if ESCAPED.encode() in data[:200]:
             ends, lone = ([name.removeprefix("'") for name in names] for names in (ends, lone))
@@ -81,17 +72,26 @@ def read_edge_list(data: bytes, header: bool | None, *, trusted: bool = False) -
     return Graph._of(_core.Graph(len(labels), pairs), labels, loops_dropped=loops)
 
 
-def _refuse_other_tables(ends: Indices, fewest_numbers: int, most_numbers: int) -> None:
-    remedy = "if it is an edge list, give the format edgelist"
+def _refuse_other_tables(
+    data: bytes, ends: Indices, fewest_numbers: int, most_numbers: int
+) -> None:
     if most_numbers > max(3, fewest_numbers) or (
         len(ends) > 2 and fewest_numbers < most_numbers and not _begins_with_counts(ends)
     ):
         raise ValueError(
             f"rows have from {fewest_numbers} to {most_numbers} numbers, like adjacency lists or a "
-            f"damaged METIS file (format metis); {remedy}"
+            f"damaged METIS file (format metis); {_REMEDY}"
         )
     if len(ends) >= 6 and ends.max() <= 1:
-        raise ValueError(f"the rows hold only 0 and 1, like an adjacency matrix; {remedy}")
+        raise ValueError(f"the rows hold only 0 and 1, like an adjacency matrix; {_REMEDY}")
+    fields = re.findall(r"[^\s,;]+", first_row(data).decode(errors="replace"))
+    if len(fields) > (3 if len(ends) == 4 else 4) and all(map(NUMBER.fullmatch, fields)):
+        raise ValueError(f"the first row has {len(fields)} numbers, like a matrix; {_REMEDY}")
+
+
+def first_row(data: bytes) -> bytes:
+    match = re.search(rb"(?:^|[\r\n])[ \t]*([^\s%#][^\r\n]*)", data)
+    return match[1] if match else b""
 
 
 def _begins_with_counts(ends: Indices) -> bool:
@@ -121,126 +121,43 @@ def _read_table(
     data: bytes, header: bool | None, trusted: bool, *, allow_lone: bool
 ) -> tuple[Indices | list[str], list[str]]:
     """The ends of all edges, and the vertices that stand alone on a row."""
-    rows, delimited = _split_rows(data)
-    start, columns = _find_header(rows, header, delimited)
+    rows, delimited = split_rows(data)
+    body, columns = find_body(rows, header, delimited)
     ends: list[str] = []
     lone: list[str] = []
-    for line, fields in rows[start:]:
+    for line, fields in body:
         pair = [fields[column] for column in columns if column < len(fields) and fields[column]]
         if len(pair) < 2 and not (allow_lone and len(fields) == 1):
             raise ValueError(f"line {line}: expected two vertices, found {' '.join(fields)[:60]!r}")
         (ends if len(pair) == 2 else lone).extend(pair)
 
-    numbers = {name: _integer(name) for name in dict.fromkeys(ends + lone)}
+    numbers = {name: integer(name) for name in dict.fromkeys(ends + lone)}
     names = [name for name, number in numbers.items() if number is None]
     if not names:
-        return np.array([numbers[name] for name in ends], dtype=np.int64), [
-            str(numbers[name]) for name in lone
-        ]
+        return np.array([numbers[x] for x in ends], dtype=np.int64), [str(numbers[x]) for x in lone]
     tagged = next((name for name in names if name.startswith(("#", "%"))), None)
     if tagged and re.search(rb"(?m)^[ \t]*%c\S" % ord(tagged[0]), data):
-        raise ValueError(f"{tagged!r} is a name, so rows that begin with {tagged[0]} may be edges or comments; quote such names")
-    words = [name for name in names if not name.isdigit()]
-    if (
-        words
-        and not trusted
-        and (2 * len(names) <= len(numbers) or all(map(_NUMBER.fullmatch, words)))
-    ):
-        line = next(row.line for row in rows[start:] if words[0] in row.fields)
         raise ValueError(
-            f"line {line}: {words[0][:60]!r} is not a whole number; "
-            "to read all ids as names, give the format edgelist"
+            f"{tagged!r} is a name, so rows that begin with {tagged[0]} may be edges or comments; "
+            "quote such names"
         )
+    if not trusted:
+        _refuse_doubtful_names(body, delimited, names, len(numbers))
     return ends, lone
 
 
-def _integer(field: str) -> int | None:
-    """The value of 12, 12.0 or 1.2e+01. With a leading zero, as in 007, it is a name."""
-    if len(field) > 40 or not _NUMBER.fullmatch(field) or re.match(r"0\d", field):
-        return None
-    value = Decimal(field)
-    return int(value) if abs(value) < 2**63 and value == int(value) else None
-
-
-def _split_rows(data: bytes) -> tuple[list[Row], bool]:
-    """The rows that are neither blank nor comments, and whether a delimiter separates fields."""
-    try:
-        text = data.decode()
-    except UnicodeDecodeError as error:
-        line = len((data[: error.start] + b".").splitlines())
-        raise ValueError(f"line {line}: the text is not UTF-8; save it as UTF-8") from None
-    lines = [
-        "" if line.lstrip().startswith(("#", "%", "sep=")) else line.rstrip() + "\n"
-        for line in io.StringIO(text, newline=None)
-    ]
-    sample = [line.strip() for line in lines[:200] if line.strip()]
-
-    def splits(delimiter: str) -> int:
-        rows = csv.reader(sample, delimiter=delimiter, skipinitialspace=True)
-        return sum(len(fields) > 1 and "{" not in fields[0] for fields in rows)
-
-    try:
-        delimiter = next((x for x in "\t;,|" if 2 * splits(x) > len(sample)), " ")
-        if delimiter == " ":
-            lines = [line.replace("\t", " ").lstrip(" ") for line in lines]
-        reader = csv.reader(
-            lines, delimiter=delimiter, skipinitialspace=True, strict=delimiter != " "
+def _refuse_doubtful_names(body: list[Row], delimited: bool, names: list[str], count: int) -> None:
+    """`names` are those of the `count` ids that are not integers."""
+    words = [name for name in names if not name.isdigit()]
+    if words and (2 * len(names) <= count or all(map(NUMBER.fullmatch, words))):
+        line = next(row.line for row in body if words[0] in row.fields)
+        raise ValueError(
+            f"line {line}: {words[0][:60]!r} is not a whole number; to read all ids as names, give "
+            "the format edgelist"
         )
-        rows = [Row(reader.line_num, [field.strip() for field in fields]) for fields in reader]
-    except csv.Error as error:
-        raise ValueError(f"the quoting is damaged: {error}") from None
-    used = {column for row in rows for column, field in enumerate(row.fields) if field}
-    for row in rows:
-        if len(row.fields) > len(used) or "" in row.fields:
-            row.fields[:] = [field for column, field in enumerate(row.fields) if column in used]
-        while row.fields and not row.fields[-1]:
-            row.fields.pop()
-    return [row for row in rows if row.fields], delimiter != " "
-
-
-def _find_header(
-    rows: list[Row], header: bool | None, delimited: bool
-) -> tuple[int, tuple[int, int]]:
-    """Where the edges start, after any titles and header, and the columns of their ends."""
-    if header is False or not rows:
-        return 0, (0, 1)
-    for position, row in enumerate(rows[:10]):
-        named = [
-            [i for i, field in enumerate(row.fields) if end.fullmatch(field)]
-            for end in (_SOURCE, _TARGET)
-        ]
-        if (
-            all(named)
-            and named[0][0] != named[1][0]
-            and (header or _stands_apart(rows, position, row.fields))
-        ):
-            return position + 1, (named[0][0], named[1][0])
-
-    # A title fills one cell. pandas leaves the header of its index column empty.
-    start = next(
-        (i for i, row in enumerate(rows[:10]) if not delimited or sum(map(bool, row.fields)) > 1), 0
-    )
-    left = next(i for i, field in enumerate(rows[start].fields) if field)
-    columns = (left, left + 1)
-    if header:
-        return start + 1, columns
-    numeric = [
-        [_integer(field) is not None for field in row.fields[left : left + 2]] for row in rows[:50]
-    ]
-    body = next((i for i, flags in enumerate(numeric[:10]) if flags == [True, True]), None)
-    if body is not None and all(map(all, numeric[body:])):
-        if body == 0 or not any(numeric[body - 1]):
-            return body, columns
-        start = body - 1
-    elif start == 0 and not (delimited and _stands_apart(rows, 0, rows[0].fields[left : left + 2])):
-        return 0, columns
-    raise ValueError(
-        f"line {rows[start].line}: {' '.join(rows[start].fields)[:60]!r} may be a header "
-        "or an edge; say which with the option header"
-    )
-
-
-def _stands_apart(rows: list[Row], position: int, fields: list[str]) -> bool:
-    """Whether none of the fields occurs in a later row, as a vertex would."""
-    wanted = set(filter(None, fields))
-    return all(wanted.isdisjoint(row.fields) for row in rows[position + 1 :])
+    for row in body:
+        first, second, third = (*row.fields, "0", "0")[:3]
+        spills_over = not delimited and not (NUMBER.fullmatch(third) or third.startswith("{"))
+        cut = first.endswith(":") or (first.startswith("(") and ")" not in first)
+        if spills_over or cut or second in {"-", "--", "->", "<->"}:
+            raise row.fault(f"does not seem to begin with two vertices; {_REMEDY}")

@@ -10,7 +10,7 @@ import numpy as np
 from .. import _core
 from ..graph import Graph
 from ..labels import Labels
-from .edge_list import read_edge_list
+from .edge_list import first_row, read_edge_list
 from .files import FilePath, format_suffix, load, naming
 
 _READERS: dict[str, Callable[[bytes], _core.Listing]] = {
@@ -73,6 +73,8 @@ def _recognise(head: bytes, suffix: str) -> str | None:
     content = [line for line in lines if line and not line.startswith((b"%", b"#"))]
     if not any(lines):
         raise ValueError("the file is empty")
+    if suffix in {".adjlist", ".sif", ".gml", ".graphml", ".gexf", ".dot", ".net", ".json"}:
+        raise ValueError(f"{suffix} is not a format that can be read; convert it with NetworkX")
     problem = next((line for line in content if not line.startswith(b"c")), b"")
     if _DIMACS_HEADER.match(problem):
         return "dimacs"
@@ -90,7 +92,8 @@ def _recognise(head: bytes, suffix: str) -> str | None:
         content
         and re.fullmatch(rb":?[?-~]+", content[0])
         and all(len(x.split()) == 1 for x in content[:9])
-        and b"," not in head and suffix not in {".csv", ".tsv"}
+        and b"," not in head
+        and suffix not in {".csv", ".tsv"}
     ):
         return "graph6"
     if any(map(_DIMACS_HEADER.match, content)) or _has_edge_marks(content):
@@ -130,8 +133,7 @@ def _read_graph6(data: bytes) -> Iterator[Graph]:
 
 def _read_bare_rows(data: bytes, header: bool | None) -> Graph:
     """An edge list, or METIS or MatrixMarket under another name."""
-    first = re.search(rb"(?m)^[ \t]*[^\s%#][^\r\n]*", data)
-    counts = first[0].split() if first else []
+    counts = first_row(data).split()
     if header is not None or not all(map(bytes.isdigit, counts)):
         return read_edge_list(data, header)
     if (

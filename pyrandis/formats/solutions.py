@@ -8,10 +8,12 @@ import numpy as np
 from ..graph import Graph
 from ..labels import Indices, Vertices
 from .files import FilePath, load, naming, replacing
+from .tables import integer
 
 _HEADER = re.compile(r"# pyrandis set 1: (\d+) of (\d+) vertices(?:, numbered from (-?\d+))?")
 
 
+_ZERO_DECIMALS = re.compile(r"\.0*(e\+00)?(?![\de])")
 _PACE_HEADER = re.compile(r"s\s+vc\s+(\d+)\s+(\d+)")
 
 SOLUTION_FORMATS = ("list", "pace", "kamis")
@@ -50,7 +52,7 @@ def read_solution(graph: Graph, path: FilePath, *, cover: bool = False) -> Verti
         uncommented = [
             line for line in lines if not line.startswith(("c ", "#", "%")) and line != "c"
         ]
-        bits = re.sub(r"[\s,;\[\]]", "", "".join(uncommented))
+        bits = re.sub(r"[\s,;\[\]]", "", _ZERO_DECIMALS.sub("", " ".join(uncommented)))
         if uncommented and (header := _PACE_HEADER.fullmatch(uncommented[0])):
             _check_counts(graph, int(header[1]), int(header[2]), len(uncommented) - 1)
             indices = _find(Graph._of(graph._adjacency), uncommented[1:], 1)
@@ -66,7 +68,9 @@ def read_solution(graph: Graph, path: FilePath, *, cover: bool = False) -> Verti
 
 def _is_mask(graph: Graph, lines: list[str]) -> bool:
     """For n digits, each 0 or 1: whether they stand one for each vertex, rather than being ids."""
-    fields = re.findall(r"\d+", " ".join(line for line in lines if line[0] not in "c#%"))
+    fields = re.findall(
+        r"\d+", _ZERO_DECIMALS.sub("", " ".join(x for x in lines if x[0] not in "c#%"))
+    )
     if not lines or _HEADER.fullmatch(lines[0]) or len(fields) not in {1, graph.n}:
         return False
     if len(set(fields)) == len(fields) and set(fields) <= set(map(str, graph._labels.values[:3])):
@@ -94,6 +98,8 @@ def _from_list(graph: Graph, text: str) -> Indices:
         return _find(graph, names, None if header[3] is None else int(header[3]))
     names = [line for line in lines if line and not line.startswith(("#", "%"))]
     if graph._labels.numeric:
+        if sum(len(line.replace(",", " ").split()) > 1 for line in names) > 1:
+            raise ValueError("several lines hold several vertices; a file must hold one set")
         names = re.findall(r"[^\s,;]+", " ".join(names))
     return _find(graph, names, None)
 
@@ -112,5 +118,5 @@ def _find(graph: Graph, names: list[str], first: int | None) -> Indices:
         return labels.indices(names, "the set")
     shift = 0 if first is None or labels.first is None else labels.first - first
     return labels.indices(
-        [int(x) + shift if re.fullmatch(r"-?\d+", x) else x for x in names], "the set"
+        [x if (whole := integer(x)) is None else whole + shift for x in names], "the set"
     )

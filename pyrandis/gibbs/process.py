@@ -49,13 +49,19 @@ class Run:
     fugacity: float
     seed: int
     _process: _Process = field(repr=False)
-    _chain: _core.Chain = field(repr=False)
+    _chain: _core.Chain | None = field(repr=False)
+
+    def __getstate__(self) -> dict[str, Any]:
+        """A pickle holds the results, but neither the graph nor the state of the simulation."""
+        return {**vars(self), "_process": None, "_chain": None}
 
     def resume(self, steps: int, **options: Unpack[RunOptions]) -> "Run":
         """The same chain after more steps, exactly as if it had not stopped.
 
         `times` counts from here. This run stays as it is.
         """
+        if self._chain is None:
+            raise ValueError("an unpickled run cannot resume; start a new one from its vertices")
         steps = natural("steps", steps, most=MAX_STEPS - self.steps)
         return _advance(self._process, [self._chain], steps, **options)[0]
 

@@ -38,6 +38,8 @@ class _Context(threading.local):
 
     def log1p(self, x: Real) -> Real:
         """mpmath's own is several times slower."""
+        if self.own.mag(x) < -self.own.prec:
+            return self.own.convert(x)
         return self.log(self.own.fadd(1, x, exact=True))
 
     def __getattr__(self, name: str) -> Any:

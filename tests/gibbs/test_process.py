@@ -1,3 +1,5 @@
+import pickle
+
 import networkx as nx
 import numpy as np
 import pytest
@@ -87,6 +89,14 @@ def test_a_large_star(fugacity):
     run = ri.metropolis(star, fugacity, 3 * 10**6, start=[1, 2, 3], seed=1)
     assert independent(star, run.vertices.tolist())
     assert run.sizes[-1] == pytest.approx(1e5 * fugacity / (1 + fugacity), abs=700)
+
+
+def test_a_pickle_keeps_the_results():
+    run = ri.metropolis(HOUSE, 2, 100)
+    copy = pickle.loads(pickle.dumps(run))
+    assert copy.sizes.tolist() == run.sizes.tolist()
+    with pytest.raises(ValueError, match="cannot resume"):
+        copy.resume(1)
 
 
 def test_no_vertices():

@@ -15,20 +15,26 @@ namespace detail {
 class PenaltySearch {
   public:
     explicit PenaltySearch(const Graph& graph)
-        : graph_(graph), blockers_((graph.n() + 63) / 64 * 64, 2), used_(blockers_.size() / 64), penalties_(graph.n()) {
+        : graph_(graph),
+          blockers_((graph.n() + 63) / 64 * 64, 2),
+          used_(blockers_.size() / 64),
+          penalties_(graph.n()) {
         std::fill_n(blockers_.begin(), graph.n(), 0);
     }
 
     template <class Isa>
     Vertices run(const Bracket& start, Random& random, Budget& budget) {
         Vertices best = start.vertices;
-        for (std::uint64_t round = 1; best.size() < start.upper_bound && !budget.exhausted(); ++round) {
+        for (std::uint64_t round = 1; best.size() < start.upper_bound && !budget.exhausted();
+             ++round) {
             // It adds a vertex or else swaps one, each vertex at most once in a round.
-            for (std::size_t swaps = 0; swaps <= chosen_.size() && budget.spend(50 + graph_.n() / 2);) {
+            for (std::size_t swaps = 0;
+                 swaps <= chosen_.size() && budget.spend(50 + graph_.n() / 2);) {
                 Vertex v = least_penalised<Isa>(0, random);
                 if (v == no_vertex) v = least_penalised<Isa>(1, random);
                 if (v == no_vertex) break;
-                swaps += remove_if([&](Vertex u) { return blockers_[v] != 0 && graph_.adjacent(v, u); });
+                swaps +=
+                    remove_if([&](Vertex u) { return blockers_[v] != 0 && graph_.adjacent(v, u); });
                 chosen_.push_back(v);
                 used_[v / 64] |= std::uint64_t{1} << (v % 64);
                 shift(v, +1);
@@ -39,7 +45,9 @@ class PenaltySearch {
             if (round % (1 + graph_.n() / (1 + best.size())) == 0) {
                 for (Vertex& penalty : penalties_) penalty -= penalty > 0 ? 1 : 0;
             }
-            remove_if([last = chosen_.empty() ? no_vertex : chosen_.back()](Vertex u) { return u != last; });
+            remove_if([last = chosen_.empty() ? no_vertex : chosen_.back()](Vertex u) {
+                return u != last;
+            });
             std::ranges::fill(used_, 0);
             for (const Vertex v : chosen_) used_[v / 64] |= std::uint64_t{1} << (v % 64);
         }
@@ -55,9 +63,11 @@ class PenaltySearch {
     Vertex least_penalised(std::uint8_t most, Random& random) const {
         std::uint64_t least = ~std::uint64_t{0};
         for (std::size_t block = 0; block < used_.size() && chosen_.size() < max_size; ++block) {
-            for (auto mask = Isa::at_most(&blockers_[64 * block], most) & ~used_[block]; mask != 0; mask &= mask - 1) {
+            for (auto mask = Isa::at_most(&blockers_[64 * block], most) & ~used_[block]; mask != 0;
+                 mask &= mask - 1) {
                 const std::uint64_t v = 64 * block + std::countr_zero(mask);
-                least = std::min(least, std::uint64_t{penalties_[v]} << 44 | random.word() >> 52 << 32 | v);
+                least = std::min(
+                    least, std::uint64_t{penalties_[v]} << 44 | random.word() >> 52 << 32 | v);
             }
         }
         return static_cast<Vertex>(least);
@@ -87,9 +97,12 @@ class PenaltySearch {
 }  // namespace detail
 
 /// As `local_search`.
-inline Vertices penalty_search(const Graph& graph, const Bracket& start, unsigned threads, Random& random, Budget& budget) {
+inline Vertices penalty_search(const Graph& graph, const Bracket& start, unsigned threads,
+                               Random& random, Budget& budget) {
     return best_of(threads, random, budget, [&](Random& stream, Budget& share) {
-        return dispatch([&]<class Isa>(Isa) { return detail::PenaltySearch(graph).run<Isa>(start, stream, share); });
+        return dispatch([&]<class Isa>(Isa) {
+            return detail::PenaltySearch(graph).run<Isa>(start, stream, share);
+        });
     });
 }
 

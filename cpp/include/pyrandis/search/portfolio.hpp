@@ -69,7 +69,8 @@ class Portfolio {
     /// Whether a cover by cliques, well above two vertices each, comes close to the best size, as
     /// in meshes and encodings of other problems but not in random graphs.
     [[nodiscard]] bool made_of_cliques() const {
-        return 4 * best_.upper_bound <= 5 * best_.vertices.size() && 5 * best_.upper_bound < 2 * graph_.n();
+        return 4 * best_.upper_bound <= 5 * best_.vertices.size() &&
+               5 * best_.upper_bound < 2 * graph_.n();
     }
 
     /// Below this, setting up takes a good part of a trial.

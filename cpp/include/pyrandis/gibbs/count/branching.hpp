@@ -30,10 +30,12 @@ class Branching {
     /// Knuth's estimate of the number of branchings if nothing were remembered.
     double estimate() {
         constexpr int probes = 200;
+        constexpr double hopeless = 1e15;
         Random random(0, Purpose::order);
         double total = 0;
-        for (int probe = 0; probe < probes; ++probe) total += follow(graph_.all(), random);
-        return total / probes;
+        int probe = 0;
+        for (; probe < probes && total < hopeless; ++probe) total += follow(graph_.all(), random);
+        return total / probe;
     }
 
   private:
