@@ -18,12 +18,12 @@ py::tuple solve_graph(const Graph& graph, const std::optional<WeightArray>& word
     }
     const auto search = [&](Control& control) -> std::pair<Vertices, Weight> {
         if (words) {
-            auto found = clique ? max_clique(graph, weights, options, control)
-                                : solve(graph, weights, options, control);
-            return {std::move(found.vertices), found.upper_bound};
+            const auto found = clique ? max_clique(graph, weights, options, control)
+                                      : solve(graph, weights, options, control);
+            return {found.vertices, found.upper_bound};
         }
         auto found = clique ? max_clique(graph, options, control) : solve(graph, options, control);
-        return {std::move(found.vertices), {0, found.upper_bound}};
+        return {std::move(found.vertices), Weight{0, found.upper_bound}};
     };
     bool interrupted = false;
     std::vector<double> trace;

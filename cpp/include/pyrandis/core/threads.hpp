@@ -16,7 +16,7 @@ namespace pyrandis {
 /// first exception among them.
 template <class Body>
 void run_threads(unsigned count, Body body) {
-    enum class Gate : int { closed, open, cancelled };
+    enum class Gate : std::uint8_t { closed, open, cancelled };
     std::atomic<Gate> gate{Gate::closed};
     std::vector<std::exception_ptr> errors(count);
     const auto guarded = [&](unsigned index) {

@@ -25,7 +25,8 @@ class Scanner {
         control_.throw_if_stopped();
         if (line_ > 0) {
             while (next_ != end_ && !ends_line(*next_)) ++next_;
-            if (next_ != end_ && *next_++ == '\r') skip("\n");
+            skip("\r");
+            skip("\n");
         }
         if (next_ == end_) return false;
         ++line_;

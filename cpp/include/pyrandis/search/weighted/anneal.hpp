@@ -24,7 +24,7 @@ class WeightedAnnealer {
             heaviest = std::max(
                 heaviest, static_cast<double>(weights[v] + total(weights, graph.neighbors(v))));
         }
-        unit_ = heaviest / (member / 4);
+        unit_ = heaviest / (member / 4.0);
         for (Vertex v = 0; v < graph.n(); ++v) {
             weights_[v] = static_cast<std::int32_t>(static_cast<double>(weights[v]) / unit_);
             losses_[v] = -weights_[v];
@@ -43,7 +43,7 @@ class WeightedAnnealer {
         for (std::int64_t best_value = value_; !budget.exhausted();) {
             const auto scale = static_cast<float>(temperature(budget.fraction()));
             std::ranges::transform(exponentials, thresholds.begin(), [&](float draw) {
-                return static_cast<std::int32_t>(std::min(draw * scale, float{member / 2}));
+                return static_cast<std::int32_t>(std::min(draw * scale, float{member} / 2));
             });
             for (work_ = 0; work_ < 1 << 18;) {
                 sweep<Isa>(thresholds.data(), random);
@@ -107,7 +107,8 @@ class WeightedAnnealer {
         losses[v] += (chosen_[v] ^= 1) != 0 ? member : -member;
         value_ += weight;
         for (const Vertex u : graph_.neighbors(v)) {
-            if ((losses[u] += weight) > member / 2) on_member(u);
+            losses[u] += weight;
+            if (losses[u] > member / 2) on_member(u);
         }
         work_ += 30 + graph_.degree(v);
     }

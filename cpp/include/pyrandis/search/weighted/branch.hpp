@@ -80,7 +80,8 @@ class WeightedBitSearch {
             }
             limit -= amount;
             clique.for_each([&](unsigned v) {
-                if ((uncovered_[v] -= amount) == Weight{}) rest.erase(v);
+                uncovered_[v] -= amount;
+                if (uncovered_[v] == Weight{}) rest.erase(v);
                 budget_.spend(10 + Set::capacity / 64);
             });
         }

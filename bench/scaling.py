@@ -1,0 +1,85 @@
+"""Threads, long runs, instruction sets, large graphs, and the size against time."""
+
+import argparse
+import os
+import statistics
+
+from harness import fresh_python, heading, instance, program, row
+from large_sets import RECORDED, ours
+
+import pyrandis as ri
+
+
+def threads() -> None:
+    heading("graph", "1 thread, 10 s", "2 threads, 6 s")
+    for model in ("gnm-100000-5", "gnm-100000-20", "reg-1000000-3", "gnm-1000000-10"):
+        row(model, ours(f"{model}-1", 10, 1), ours(f"{model}-1", 6, 1, threads=2))
+
+
+def long_runs() -> None:
+    heading("graph", "2 threads, 60 s", "density")
+    for model in ("gnp-10000-0.02", "reg-50000-20", "reg-50000-100"):
+        size = ours(f"{model}-1", 60, 1, threads=2)
+        row(model, size, f"{size / int(model.split('-')[1]):.5f}")
+
+
+def plain_kernel() -> None:
+    heading("graph", "plain kernel, 10 s", "best peer, 10 s")
+    os.environ["PYRANDIS_KERNEL"] = "plain"
+    for model, (peer, _) in RECORDED.items():
+        row(model, ours(f"{model}-1", 10, 1), peer)
+    del os.environ["PYRANDIS_KERNEL"]
+
+
+def large_graphs() -> None:
+    heading("n, at d = 20", "ns an edge to generate", "ns an edge to solve", "peak MB")
+    for n in (10**5, 10**6, 10**7):
+        setup = f"import pyrandis as ri; g = ri.gnm({n}, d=20, seed=1)"
+        effort = 10 * n * 100 / (2e9 + 100 * 10 * n)  # 100 units of work for each edge.
+        solving = fresh_python(setup, f"ri.solve(g, threads=1, effort={effort})")
+        row(
+            n,
+            program("generate", "gnm", n, 20)["seconds"] * 1e8 / n,
+            solving["seconds"] * 1e8 / n,
+            solving["megabytes"],
+        )
+
+
+def time_to_equal() -> None:
+    """The annealer cools over its whole budget, so each point is a run of its own."""
+    from matplotlib.figure import Figure
+
+    limits = [10 / 2**k for k in range(9, 2, -1)]
+    figure = Figure(figsize=(8, 4.5), layout="constrained")
+    ax = figure.add_subplot(
+        xscale="log",
+        xlabel="seconds, one thread",
+        ylabel="size / the best peer's in 10 s",
+        ylim=(0.97, 1.03),
+    )
+    heading("graph", "least limit tried that equals the best peer's 10 s", "ratio")
+    for model, (peer, _) in RECORDED.items():
+        graph = ri.read(instance(f"{model}-1"))
+        sizes = [
+            statistics.median(
+                ri.solve(graph, time_limit=t, threads=1, seed=s).size for s in range(3)
+            )
+            for t in limits
+        ]
+        ax.plot(limits, [size / peer for size in sizes], marker="o", markersize=3, label=model)
+        least = next((t for t, size in zip(limits, sizes, strict=True) if size >= peer), None)
+        row(model, *((least, 10 / least) if least else (f"over {limits[-1]}", "")))
+    ax.axhline(1, color="0.3", linewidth=1)
+    figure.legend(loc="outside right center", fontsize="small")
+    figure.savefig("size_against_time.png", dpi=100)
+
+
+def main() -> None:
+    parts = {f.__name__: f for f in (threads, long_runs, plain_kernel, large_graphs, time_to_equal)}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("part", choices=parts)
+    parts[parser.parse_args().part]()
+
+
+if __name__ == "__main__":
+    main()
