@@ -1,7 +1,7 @@
 cmake_minimum_required(VERSION 3.18...4.0)
 project(pyrandis VERSION 0.1.0 LANGUAGES CXX)
 
-option(PYRANDIS_PYTHON "Build the Python extension" ${SKBUILD})
+option(PYRANDIS_PYTHON "Build the Python extension, as pip does" OFF)
 option(PYRANDIS_BENCH "Build the benchmarks" OFF)
 
 find_package(Threads REQUIRED)
@@ -19,7 +19,7 @@ target_compile_options(pyrandis INTERFACE
 # For the targets built here, not for those of users.
 add_compile_options("$<$<CXX_COMPILER_ID:GNU,Clang,AppleClang>:-Wall;-Wextra;-Wpedantic>")
 
-if(PYRANDIS_PYTHON)
+if(SKBUILD OR PYRANDIS_PYTHON)
   set(PYBIND11_FINDPYTHON ON)
   find_package(pybind11 CONFIG REQUIRED)
   file(GLOB binding_sources CONFIGURE_DEPENDS bindings/*.cpp)
