@@ -10,7 +10,7 @@ import pyrandis as ri
 EXAMPLES = Path(__file__).parents[1] / "examples"
 
 
-def main() -> None:
+def overhead() -> None:
     heading("trivial tasks, one worker", "ms a task", "the driver's peak MB")
     for repeats in (10_000, 100_000):
         plan = {"task": "isolated", "repeats": repeats, "graph": {"model": "gnm", "n": 2, "m": 0}}
@@ -19,6 +19,8 @@ def main() -> None:
             figures = fresh_python(setup, f"execute([Plan({plan})], Path({out!r}), workers=1)")
         row(repeats, 1000 * figures["seconds"] / repeats, figures["megabytes"])
 
+
+def two_workers() -> None:
     plan = {
         "task": "solve",
         "repeats": 100,
@@ -31,6 +33,8 @@ def main() -> None:
             times.append(timed(ri.sweep.run, plan, out, workers=workers)[1])
     print(f"\ntwo workers are {times[0] / times[1]:.2f} times as fast as one")
 
+
+def standard_sets() -> None:
     heading("plan", "graphs", "mean size", "standard error")
     for name in ("er-700-800", "er-9000-11000"):
         with tempfile.TemporaryDirectory() as out:
@@ -39,4 +43,6 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    main()
+    overhead()
+    two_workers()
+    standard_sets()
