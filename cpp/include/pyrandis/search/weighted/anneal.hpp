@@ -1,6 +1,10 @@
 // Annealing with weights. A move inserts a vertex and evicts its neighbours, and is made if what it
-// loses is below an exponentially distributed threshold.
+// loses is below an exponentially distributed threshold. On a sparse graph many gains lie behind
+// a large loss, so a second phase judges a move together with the insertions that it makes room
+// for.
 #pragma once
+
+#include <ranges>
 
 #include "pyrandis/core/cpu.hpp"
 #include "pyrandis/core/weight.hpp"
@@ -39,9 +43,13 @@ class WeightedAnnealer {
         for (float& draw : exponentials)
             draw = static_cast<float>(-portable::log(random.uniform()));
         std::vector<std::int32_t> thresholds(exponentials.size());
+        const double first_phase = std::clamp(graph_.mean_degree() / 50, 0.1, 0.9);
         Membership best = chosen_;
         for (std::int64_t best_value = value_; !budget.exhausted();) {
-            const auto scale = static_cast<float>(temperature(budget.fraction()));
+            const double cooling = budget.fraction() / first_phase;
+            const auto scale =
+                static_cast<float>(cooling < 1 ? temperature(cooling) : 0.6 * typical_);
+            tolerance_ = cooling < 1 ? -1 : 0.07 * (1 - budget.fraction()) / (1 - first_phase);
             std::ranges::transform(exponentials, thresholds.begin(), [&](float draw) {
                 return static_cast<std::int32_t>(std::min(draw * scale, float{member} / 2));
             });
@@ -86,8 +94,32 @@ class WeightedAnnealer {
             work_ += 24;
             if (count < 8 && first + 64 < losses_.size()) continue;
             for (const auto& [v, limit] : std::span(candidates).first(std::exchange(count, 0))) {
-                if (losses_[v] <= limit) insert(v);
+                if (losses_[v] > limit) continue;
+                tolerance_ < 0 ? insert(v) : try_with_repair(v, tolerance_ * limit);
             }
+        }
+    }
+
+    /// Inserts v and then whatever gains nearby, and takes it all back if too much is lost.
+    void try_with_repair(Vertex v, double allowed_loss) {
+        const std::int64_t before = value_;
+        moved_.clear();
+        const auto record_insertion = [&](Vertex u) {
+            insert(u);
+            moved_.push_back(u);
+            moved_.insert(moved_.end(), evicted_.begin(), evicted_.end());
+        };
+        record_insertion(v);
+        for (std::size_t next = 0; next < moved_.size();
+             ++next) {  // NOLINT(modernize-loop-convert): it grows.
+            if (chosen_[moved_[next]] != 0) continue;
+            for (const Vertex u : graph_.neighbors(moved_[next])) {
+                if (losses_[u] < 0 && !graph_.adjacent(v, u)) record_insertion(u);
+            }
+        }
+        if (static_cast<double>(before - value_) <= allowed_loss) return;
+        for (const Vertex u : moved_ | std::views::reverse) {
+            shift(u, chosen_[u] != 0 ? -weights_[u] : weights_[u], [](Vertex) {});
         }
     }
 
@@ -118,6 +150,8 @@ class WeightedAnnealer {
     Buffer<std::int32_t> losses_;  ///< The weight of the neighbours in the set, less the own.
     Membership chosen_;
     Vertices evicted_;
+    Vertices moved_;
+    double tolerance_ = -1;  ///< In the second phase, the part of a threshold that may be lost.
     double unit_;
     double typical_;
     std::int64_t value_ = 0;
