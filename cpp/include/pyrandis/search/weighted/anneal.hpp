@@ -110,8 +110,8 @@ class WeightedAnnealer {
             moved_.insert(moved_.end(), evicted_.begin(), evicted_.end());
         };
         record_insertion(v);
-        for (std::size_t next = 0; next < moved_.size();
-             ++next) {  // NOLINT(modernize-loop-convert): it grows.
+        // NOLINTNEXTLINE(modernize-loop-convert): the list grows while it is read.
+        for (std::size_t next = 0; next < moved_.size(); ++next) {
             if (chosen_[moved_[next]] != 0) continue;
             for (const Vertex u : graph_.neighbors(moved_[next])) {
                 if (losses_[u] < 0 && !graph_.adjacent(v, u)) record_insertion(u);
