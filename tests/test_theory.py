@@ -11,6 +11,7 @@ import networkx as nx
 import numpy as np
 import pytest
 from oracles import from_networkx, transition_matrix
+from scipy.special import lambertw
 from scipy.stats import binom
 
 import pyrandis as ri
@@ -279,6 +280,19 @@ def test_tail_bounds():
     )
     assert chance_of_a_set(6, 10, 3) <= th.first_moment_tail(6, 10, 3) < 1
     assert th.size_window(1000, 100, 60.5) == (21, 100)
+
+
+def test_asymptotic_statements_against_double_precision():
+    n, d, s, log = 10**6, 100, 0.001, math.log(100)
+    degree = 2 * (1 - math.log(s)) / s - 8 / math.sqrt(s)
+    shortfall = 12 * math.exp(-1e14 / (degree**2 * math.log(degree) ** 5))
+    assert th.shortfall_tail(10**14, s) == pytest.approx(shortfall)
+    assert (th.shortfall_tail(n, s), th.shortfall_tail(n, 0.5)) == (1, None)
+    level, chance = th.lower_tail(n // 100, d)
+    assert level == pytest.approx(2 / d * (lambertw(math.e * d / 2).real - 2 * math.log(log) / log))
+    assert math.log(chance) == pytest.approx(-8 * n / 100 / (d * log**3))
+    assert th.window_tail(500, d) == pytest.approx(math.exp(-5))
+    assert th.connectivity_distance(d) == 2000
 
 
 def test_precision_is_private_and_arbitrary():
