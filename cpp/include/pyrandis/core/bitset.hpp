@@ -24,6 +24,9 @@ struct Bitset {
 
     void insert(unsigned i) { words[i / 64] |= bit(i); }
     void erase(unsigned i) { words[i / 64] &= ~bit(i); }
+    void assign(unsigned i, bool member) {
+        words[i / 64] = (words[i / 64] & ~bit(i)) | (member ? bit(i) : 0);
+    }
     [[nodiscard]] bool contains(unsigned i) const { return (words[i / 64] & bit(i)) != 0; }
 
     [[nodiscard]] bool any() const {
@@ -92,6 +95,11 @@ struct Bitset {
     Bitset& operator-=(const Bitset& other) {
         for (std::size_t i = 0; i < Words; ++i) words[i] &= ~other.words[i];
         return *this;
+    }
+
+    friend Bitset operator~(Bitset set) {
+        for (std::uint64_t& word : set.words) word = ~word;
+        return set;
     }
 
     friend Bitset operator&(Bitset left, const Bitset& right) { return left &= right; }

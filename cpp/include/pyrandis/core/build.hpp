@@ -41,6 +41,16 @@ Rows group(Vertex n, ForEach for_each) {
     return rows;
 }
 
+/// The vertices in order of degree, counting all degrees from 255 up as equal.
+inline Buffer<Vertex> by_degree(const Graph& graph) {
+    constexpr Vertex most = 255;
+    return group(most + 1,
+                 [&](auto put) {
+                     for (Vertex v = 0; v < graph.n(); ++v) put(std::min(graph.degree(v), most), v);
+                 })
+        .entries;
+}
+
 /// Calls visit(row, entry) for all entries in order.
 template <class Visit>
 void for_each_entry(const Rows& rows, const Control& control, Visit visit) {

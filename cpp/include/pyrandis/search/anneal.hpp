@@ -2,6 +2,7 @@
 #pragma once
 
 #include "pyrandis/search/anneal/dense.hpp"
+#include "pyrandis/search/anneal/population.hpp"
 #include "pyrandis/search/anneal/schedule.hpp"
 #include "pyrandis/search/anneal/sparse.hpp"
 #include "pyrandis/search/greedy.hpp"
@@ -104,6 +105,15 @@ inline Vertices anneal(const Graph& graph, const Bracket& start, unsigned thread
     using namespace detail;
     if (start.optimal()) return start.vertices;
     try {
+        if (Population::suits(graph, budget)) {
+            const Schedule schedule(graph, start.vertices.size());
+            return best_of(threads, random, budget, [&](Random& stream, Budget& share) {
+                Population population(graph, stream);
+                return repair(graph, dispatch([&](auto) {
+                                  return population.cool(schedule, start.upper_bound, share);
+                              }));
+            });
+        }
         if (DenseState::suits(graph)) {
             return cool_replicas(graph, start, threads, random, budget, [&](Budget& share) {
                 return DenseState(graph, start.vertices, share);

@@ -5,6 +5,7 @@
 #include "pyrandis/search/exact.hpp"
 #include "pyrandis/search/local_search.hpp"
 #include "pyrandis/search/penalty_search.hpp"
+#include "pyrandis/search/subgraph_search.hpp"
 
 namespace pyrandis::detail {
 
@@ -43,9 +44,10 @@ class Portfolio {
         if (annealed <= searched || made_of_cliques()) {
             const bool improved = anneal(0.2 * budget_.work_left()) > std::max(annealed, searched);
             const bool suits_local_search = made_of_cliques() || (annealed < searched && !improved);
-            search_locally((suits_local_search ? 1 : 0.3) * budget_.work_left());
+            search_structure((suits_local_search ? 1 : 0.3) * budget_.work_left());
         }
-        anneal(Budget::unlimited);
+        anneal(budget_.work_left() - work_for_peeling());
+        improve(peeling_search, Budget::unlimited);
     }
 
     /// Proof, with a small share for finding the set that makes it short.
@@ -76,6 +78,24 @@ class Portfolio {
     /// Below this, setting up takes a good part of a trial.
     [[nodiscard]] double shortest_trial() const {
         return 50 * static_cast<double>(graph_.n() + graph_.m());
+    }
+
+    /// Peeling gains less the denser the graph, needs some rounds to repay its share, and has
+    /// little left to find after a thousand.
+    [[nodiscard]] double work_for_peeling() const {
+        const auto round = static_cast<double>(30 * std::uint64_t{graph_.n()} + 16 * graph_.m());
+        const double share = std::min(0.4, 3 / graph_.mean_degree()) * budget_.work_left();
+        return share < 15 * round ? 0 : std::min(share, 1000 * round);
+    }
+
+    /// On a sparse graph the two searches take turns, since each frees the other from its traps.
+    void search_structure(double work) {
+        const int turns = graph_.mean_degree() < 20 ? 3 : 0;
+        for (int turn = 0; turn < turns; ++turn) {
+            search_locally(work / (2 * turns));
+            improve(reducing_search, work / (2 * turns));
+        }
+        if (turns == 0) search_locally(work);
     }
 
     /// Returns the size that the heuristic reached.

@@ -14,13 +14,10 @@ struct Layout {
     Buffer<Vertex> slot_of;
 
     Layout(const Graph& graph, Budget& budget) : slot_of(graph.n()) {
-        constexpr Vertex max_degree = 255;
-        const Rows by_degree = group(max_degree + 1, [&](auto put) {
-            for (Vertex v = 0; v < graph.n(); ++v) put(std::min(graph.degree(v), max_degree), v);
-        });
+        const Buffer<Vertex> order = by_degree(graph);
         const Buffer<Vertex> colors = color(graph, budget);
         const Rows classes = group(std::ranges::max(colors), [&](auto put) {
-            for (const Vertex v : by_degree.entries) put(colors[v] - 1, v);
+            for (const Vertex v : order) put(colors[v] - 1, v);
         });
         for (Vertex color = 0; color < classes.size(); ++color) {
             for (const Vertex v : classes[color]) {

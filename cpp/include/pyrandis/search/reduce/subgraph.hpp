@@ -9,6 +9,41 @@ struct Subgraph {
     Graph graph;
     Vertices original;  ///< Each vertex's number in the whole, increasing.
 
+    /// The graph on the vertices for which keep(v) holds.
+    template <class Keep>
+    static Subgraph where(const Graph& graph, Keep keep, Budget& budget) {
+        Buffer<Vertex> numbers(graph.n());
+        Vertices kept(graph.n() + 1);
+        Vertex count = 0;
+        std::size_t arcs = 0;
+        for (Vertex v = 0; v < graph.n(); ++v) {
+            const Vertex wanted = keep(v) ? 1 : 0;
+            numbers[v] = count | (wanted - 1);  // Or no_vertex, without a branch.
+            kept[count] = v;
+            count += wanted;
+            arcs += std::size_t{wanted} * graph.degree(v);
+        }
+        kept.resize(count);
+        Rows rows;
+        rows.offsets.reserve(count + 1);
+        rows.entries.resize(arcs);
+        std::uint32_t end = 0;
+        for (const Vertex v : kept) {
+            budget.spend_or_throw(10 + 2 * std::uint64_t{graph.degree(v)});
+            // In two passes, so that the cache misses of the first overlap.
+            const std::span row(rows.entries.data() + end, graph.degree(v));
+            std::ranges::transform(graph.neighbors(v), row.begin(),
+                                   [&](Vertex u) { return numbers[u]; });
+            for (const Vertex u : row) {
+                rows.entries[end] = u;
+                end += u != no_vertex ? 1 : 0;
+            }
+            rows.offsets.push_back(end);
+        }
+        rows.entries.resize(end);
+        return {Graph(std::move(rows)), std::move(kept)};
+    }
+
     [[nodiscard]] Vertices to_original(Vertices vertices) const {
         for (Vertex& v : vertices) v = original[v];
         return vertices;
