@@ -25,6 +25,11 @@ if(SKBUILD OR PYRANDIS_PYTHON)
   file(GLOB binding_sources CONFIGURE_DEPENDS bindings/*.cpp)
   pybind11_add_module(_core NO_EXTRAS ${binding_sources})
   target_link_libraries(_core PRIVATE pyrandis)
+  # Each translation unit pays for pybind11, and the two named below would each compile the solver.
+  set_target_properties(_core PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+  set_source_files_properties(${binding_sources} PROPERTIES UNITY_GROUP rest)
+  set_source_files_properties(bindings/search.cpp bindings/landscape.cpp
+    PROPERTIES UNITY_GROUP solver)
   install(TARGETS _core DESTINATION pyrandis)
 endif()
 

@@ -30,7 +30,7 @@ auto with_sets(const Graph& graph, unsigned k, std::size_t max_sets, Job job) {
             for (const Set& set : sets)
                 set.for_each([&](unsigned v) { flat.push_back(static_cast<std::uint16_t>(v)); });
             return std::pair(std::move(flat),
-                             dispatch([&](auto) { return job(std::span(sets), control); }));
+                             dispatch_scalar([&] { return job(std::span(sets), control); }));
         });
     });
     return std::pair(to_array<std::uint16_t>(members), std::move(result));

@@ -15,6 +15,12 @@ auto generator(Graph (*generate)(std::uint64_t, Parameter, std::uint64_t, const 
 }  // namespace
 
 void bind_models(py::module_& module) {
+    module.def("check_gnp", &check_gnp);
+    module.def("check_gnm", &check_gnm);
+    module.def("check_gnm_star", &check_gnm_star);
+    module.def("check_random_regular", &check_random_regular);
+    module.def("check_planted", &check_planted);
+
     module.def("gnp", generator(&gnp));
     module.def("gnm", generator(&gnm));
     module.def("gnm_star", generator(&gnm_star));

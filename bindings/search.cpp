@@ -44,7 +44,7 @@ py::tuple solve_graph(const Graph& graph, const std::optional<WeightArray>& word
                           to_array<double>(trace), interrupted);
 }
 
-// These expose single reductions and bounds to the tests.
+// These expose single reductions, heuristics and bounds to the tests.
 
 /// Applies one rule at one vertex. Returns None, or the graph left and a function that lifts its
 /// sets.
@@ -67,6 +67,21 @@ py::object apply_rule(const Graph& graph, const std::string& name, Vertex v) {
         return lifting.lift(n, part.to_original(vertices));
     };
     return py::make_tuple(part.graph, py::cpp_function(lift));
+}
+
+Vertices run_heuristic(const Graph& graph, const std::string& name, const Vertices& start,
+                       unsigned threads, double work, std::uint64_t seed) {
+    static const std::map<std::string, decltype(&local_search)> heuristics{
+        {"local", &local_search},
+        {"penalty", &penalty_search},
+        {"peeling", &peeling_search},
+        {"reducing", &reducing_search}};
+    return run([&](Control& control) {
+        Budget budget = Budget::of_work(work, control);
+        Random random(seed, Purpose::solve);
+        return heuristics.at(name)(graph, {repair(graph, start), graph.n()}, threads, random,
+                                   budget);
+    });
 }
 
 Vertices branching_set(const Graph& graph, unsigned limit) {
@@ -117,13 +132,7 @@ void bind_search(py::module_& module) {
                        return best.vertices;
                    });
                });
-    module.def("local_search", [](const Graph& graph, double work, std::uint64_t seed) {
-        return run([&](Control& control) {
-            Budget budget = Budget::of_work(work, control);
-            Random random(seed, Purpose::solve);
-            return local_search(graph, {{}, graph.n()}, 1, random, budget);
-        });
-    });
+    module.def("run_heuristic", &run_heuristic);
     module.def("apply_rule", &apply_rule);
 }
 

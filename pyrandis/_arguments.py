@@ -4,7 +4,7 @@ import math
 import numbers
 import os
 import secrets
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from fractions import Fraction
 from typing import Any, Protocol
@@ -48,6 +48,14 @@ def exactly_one(**arguments: object) -> None:
     given = sum(value is not None for value in arguments.values())
     if given != 1:
         raise ValueError(f"give either {' or '.join(arguments)}{', not both' if given else ''}")
+
+
+def require_known(options: Iterable[str], keywords: type) -> None:
+    """Checks **options against the TypedDict that describes them, before any work is done."""
+    for name in options:
+        if name not in keywords.__annotations__:
+            known = ", ".join(keywords.__annotations__)
+            raise TypeError(f"unexpected keyword argument {name!r}; the options are {known}")
 
 
 def resolve_seed(seed: int | None) -> int:

@@ -1,7 +1,6 @@
 """Random graphs. Each takes a mean degree `d` in place of its own parameter."""
 
 import inspect
-import math
 from collections.abc import Callable
 from typing import Any
 
@@ -24,8 +23,6 @@ def _edge_probability(n: int, p: float | None, d: float | None) -> float:
     exactly_one(p=p, d=d)
     if d is not None and real("d", d) > n:
         raise ValueError(f"d must be at most n = {n}, not {d}")
-    if d is None and real("p", p) > 1:
-        raise ValueError(f"p must be between 0 and 1, not {p}")
     return real("p", p) if d is None else float(d) / max(n, 1)
 
 
@@ -101,17 +98,15 @@ def _bind(model: str, parameters: dict[str, Any]) -> None:
 def check_parameters(model: str, parameters: dict[str, Any]) -> None:
     """Raises what `generate` would, without generating anything."""
     _bind(model, parameters)
-    n, d = natural("n", parameters["n"]), parameters.get("d")
-    if model == "gnp":
-        m = round(_edge_probability(n, parameters.get("p"), d) * n * (n - 1) / 2)
-    else:
-        m = _edge_count(n, parameters.get("m"), d, simple=model != "gnm_star")
-    if model == "random_regular" and n * natural("d", d) % 2:
-        raise ValueError(f"n * d must be even, not {n} * {d}")
-    if model != "gnm_star":
-        natural(
-            "m",
-            m,
-            most=math.comb(n, 2) - math.comb(natural("k", parameters.get("k", 0), most=n), 2),
-        )
-    _core.require_within_limits(n, m)
+    n, m, d = natural("n", parameters["n"]), parameters.get("m"), parameters.get("d")
+    match MODELS[model].__name__:
+        case "gnp":
+            _core.check_gnp(n, _edge_probability(n, parameters.get("p"), d))
+        case "gnm":
+            _core.check_gnm(n, _edge_count(n, m, d))
+        case "gnm_star":
+            _core.check_gnm_star(n, _edge_count(n, m, d, simple=False))
+        case "random_regular":
+            _core.check_random_regular(n, natural("d", d))
+        case "planted":
+            _core.check_planted(n, natural("k", parameters["k"]), _edge_count(n, m, d))

@@ -1,5 +1,6 @@
 """Finding large independent sets."""
 
+import inspect
 import time
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
@@ -10,7 +11,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import _core
-from ._arguments import Progress, progress_reporter, real, resolve_seed, resolve_threads
+from ._arguments import (
+    Progress,
+    progress_reporter,
+    real,
+    require_known,
+    resolve_seed,
+    resolve_threads,
+)
 from .graph import SET_ASIDE, Graph, as_weighted_graph
 from .labels import Indices, Vertices, show
 from .weights import Number
@@ -47,14 +55,19 @@ class Interrupted(KeyboardInterrupt):
         self.solution = solution
 
 
-class Options(TypedDict, total=False):
-    """The keywords of `solve`."""
+class EffortOptions(TypedDict, total=False):
+    """The keywords of `solve` that every search takes."""
 
-    method: str
     time_limit: float | None
     effort: float
     threads: int | None
     seed: int | None
+
+
+class Options(EffortOptions, total=False):
+    """All keywords of `solve`."""
+
+    method: str
     start: Iterable[Any] | None
     progress: bool | Progress
     weights: Any
@@ -87,28 +100,24 @@ def solve(
     Raises:
         Interrupted: On Ctrl-C, with the best set so far.
     """
-    return _search(
-        "independent-set",
-        graph,
-        method,
-        time_limit,
-        effort,
-        threads,
-        seed,
-        start,
-        progress,
-        weights,
-    )
+    return _search("independent-set", **locals())
+
+
+def with_defaults(options: EffortOptions, keywords: type) -> dict[str, Any]:
+    """The options, and the default of `solve` for each of the other keywords."""
+    require_known(options, keywords)
+    defaults = inspect.signature(solve).parameters
+    return {name: options.get(name, defaults[name].default) for name in keywords.__annotations__}
 
 
 def max_clique(graph: Any, **options: Unpack[Options]) -> Solution:
     """Find a large clique. The options are those of `solve`."""
-    return _search("clique", graph, **options)
+    return _search("clique", graph, **with_defaults(options, Options))
 
 
 def min_vertex_cover(graph: Any, **options: Unpack[Options]) -> Solution:
     """Find a small set that touches every edge. The options are those of `solve`."""
-    return _search("cover", graph, **options)
+    return _search("cover", graph, **with_defaults(options, Options))
 
 
 def find_fault(problem: Problem, graph: Graph, indices: Indices) -> tuple[list[Any], str] | None:
@@ -135,14 +144,14 @@ def _others(graph: Graph, indices: Indices) -> Indices:
 def _search(
     problem: Problem,
     graph: Any,
-    method: str = "auto",
-    time_limit: float | None = None,
-    effort: float = 1.0,
-    threads: int | None = None,
-    seed: int | None = None,
-    start: Iterable[Any] | None = None,
-    progress: bool | Progress = False,
-    weights: Any = None,
+    method: str,
+    time_limit: float | None,
+    effort: float,
+    threads: int | None,
+    seed: int | None,
+    start: Iterable[Any] | None,
+    progress: bool | Progress,
+    weights: Any,
 ) -> Solution:
     began = time.perf_counter()
     if method not in METHODS:

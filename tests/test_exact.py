@@ -114,16 +114,6 @@ def test_a_set_hidden_among_vertices_of_high_degree_is_found():
     assert ri.solve(graph, seed=1, threads=1).vertices.tolist() == list(range(28))
 
 
-def test_local_search_alone_finds_optima():
-    for seed in range(300):
-        graph = small_graph(seed, most=26)
-        found = _core.local_search(graph._adjacency, 3e5, seed)
-        assert independent(graph, found)
-        assert len(found) == alpha(graph), seed
-    mesh = from_networkx(nx.triangular_lattice_graph(12, 24, periodic=True))
-    assert len(_core.local_search(mesh._adjacency, 3e7, 1)) == mesh.n // 3
-
-
 @pytest.mark.parametrize("method", METHODS)
 def test_cliques_and_covers(method):
     for seed in range(150):

@@ -126,7 +126,8 @@ def test_a_drawn_seed_repeats_the_run():
 
 REPEATABLE = """
 import hashlib, pyrandis as ri
-graphs = [ri.gnp(300, 0.2, seed=1), ri.gnm(5000, d=8, seed=1), ri.random_regular(70000, 5, seed=1)]
+sizes = [(400, 10), (1000, 200), (5000, 8), (70000, 5)]  # One for each form of the annealer.
+graphs = [ri.random_regular(n, d, seed=1) for n, d in sizes]
 sets = [ri.solve(g, effort=0.03, seed=2, threads=t).vertices for g in graphs for t in (1, 2)]
 print(ri._core.active_variant(), hashlib.sha256(b"".join(map(bytes, sets))).hexdigest())
 """
@@ -187,3 +188,20 @@ def test_an_error_in_the_callback_reaches_the_caller():
 def test_bad_options(options, message):
     with pytest.raises(ValueError, match=message):
         ri.solve(ri.Graph([(0, 1), (1, 2)]), **options)
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        ri.max_clique,
+        ri.min_vertex_cover,
+        lambda graph, **options: ri.metropolis(graph, 1, 1, **options),
+        lambda graph, **options: ri.metropolis(graph, 1, 1).resume(1, **options),
+        lambda graph, **options: ri.landscape.expand(graph, [], **options),
+        lambda _, **options: ri.sweep.run({}, "out", **options),
+        lambda _, **options: ri.reproduce.run("out", **options),
+    ],
+)
+def test_an_unknown_keyword_is_named_with_the_known_ones(call):
+    with pytest.raises(TypeError, match=r"argument 'thread'; the options are .*(threads|workers)"):
+        call(ri.Graph([(0, 1)]), thread=1)

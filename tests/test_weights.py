@@ -132,3 +132,12 @@ def test_the_command_uses_a_files_weights(command, text):
     assert command("solve g.graph --json -o set").json["vertices"] == [2]
     assert command("verify g.graph set --json").json["weight"] == 5
     assert command("solve g.graph --json --unweighted").json["vertices"] == [1, 3]
+
+
+def test_the_trace_counts_every_component_from_the_start():
+    part = ri.gnm(3000, d=12, seed=1).edges()
+    graph = ri.Graph(np.vstack([part, part + 3000]), weights=np.arange(6000) % 9 + 1)
+    found = ri.solve(graph, method="anneal", effort=0.1, seed=1, threads=1)
+    first, last = found.trace[[0, -1], 1]
+    # Each anneal makes half of the gain over the greedy set.
+    assert any(first < value < (first + last) / 2 for value in found.trace[:, 1])

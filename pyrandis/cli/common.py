@@ -10,7 +10,7 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from .._arguments import natural
+from .._arguments import natural, resolve_seed
 from ..formats import FORMATS, read, read_all
 from ..graph import Graph
 from ..labels import Indices
@@ -73,7 +73,11 @@ def parse_model(source: str) -> tuple[str, dict[str, Any]] | None:
 
 
 def load_graph(arguments: argparse.Namespace) -> tuple[Graph, Indices | None]:
-    """The graph that the command line names, and its planted set if it has one."""
+    """The graph that the command line names, and its planted set if it has one.
+
+    Without --seed it draws one into `arguments`, so that one number repeats the whole run.
+    """
+    arguments.seed = resolve_seed(arguments.seed)
     if model := parse_model(arguments.graph):
         return generate(model[0], {"seed": arguments.seed, **model[1]})
     options = {"format": arguments.format, "header": arguments.header}
@@ -87,6 +91,10 @@ def load_graph(arguments: argparse.Namespace) -> tuple[Graph, Indices | None]:
     if graph.loops_dropped:
         print(f"pyrandis: self-loops dropped: {graph.loops_dropped}", file=sys.stderr)
     return graph, None
+
+
+def pick(arguments: argparse.Namespace, *names: str) -> dict[str, Any]:
+    return {name: getattr(arguments, name) for name in names}
 
 
 def require_writable(path: str | None) -> None:

@@ -4,10 +4,11 @@ import argparse
 import io
 import sys
 from pathlib import Path
-from typing import Any
 
 from ..formats.files import replacing
-from .common import Commands, add_command, report, require_writable
+from .common import Commands, add_command, pick, report, require_writable
+
+ENGINE = ("workers", "scheduler", "shard")
 
 
 def add_commands(commands: Commands) -> None:
@@ -37,16 +38,12 @@ def _add_engine(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--shard", metavar="I/N", help="run only part I of N, counting from 0")
 
 
-def _engine(arguments: argparse.Namespace) -> dict[str, Any]:
-    return {name: getattr(arguments, name) for name in ("workers", "scheduler", "shard")}
-
-
 def run_sweep(arguments: argparse.Namespace) -> int:
     """Run a grid of experiments."""
     from ..sweep.plan import Plan
     from ..sweep.runner import execute
 
-    summary = execute([Plan(arguments.plan)], Path(arguments.out), **_engine(arguments))
+    summary = execute([Plan(arguments.plan)], Path(arguments.out), **pick(arguments, *ENGINE))
     rows = {
         name.replace("_", " "): value for name, value in vars(summary).items() if value is not None
     }
@@ -83,7 +80,9 @@ def run_reproduce(arguments: argparse.Namespace) -> int:
     from ..reproduce import run
 
     try:
-        path = run(arguments.out, quick=arguments.quick, seed=arguments.seed, **_engine(arguments))
+        path = run(
+            arguments.out, quick=arguments.quick, seed=arguments.seed, **pick(arguments, *ENGINE)
+        )
     except RuntimeError as error:
         print(f"pyrandis: error: {error}", file=sys.stderr)
         return 1

@@ -7,7 +7,6 @@ import sys
 from fractions import Fraction
 from typing import Any
 
-from .._arguments import resolve_seed
 from ..formats.files import replacing
 from ..gibbs.counting import count, independence_polynomial, mean_size, partition_function
 from ..gibbs.estimates import estimate_log_count, estimate_log_partition_function
@@ -20,6 +19,7 @@ from .common import (
     describe,
     graph_fields,
     load_graph,
+    pick,
     report,
     require_writable,
 )
@@ -67,7 +67,6 @@ def _add_shared(
 def run_count(arguments: argparse.Namespace) -> int:
     """Count the independent sets exactly."""
     sys.set_int_max_str_digits(0)
-    arguments.seed = resolve_seed(arguments.seed)
     graph, _ = load_graph(arguments)
     limit = arguments.memory_limit
     fields: dict[str, Any]
@@ -97,7 +96,7 @@ def run_count(arguments: argparse.Namespace) -> int:
 def _estimate(graph: Graph, arguments: argparse.Namespace) -> tuple[dict[str, Any], dict[str, Any]]:
     if arguments.polynomial:
         raise ValueError("--estimate gives one number; use it with --k, not --polynomial")
-    options = {name: getattr(arguments, name) for name in ("effort", "seed", "threads")}
+    options = pick(arguments, "effort", "seed", "threads")
     if arguments.fugacity is None:
         name, estimate = (
             "ln count",
@@ -117,12 +116,8 @@ def _estimate(graph: Graph, arguments: argparse.Namespace) -> tuple[dict[str, An
 def run_sample(arguments: argparse.Namespace) -> int:
     """Draw independent sets exactly, one to a line."""
     require_writable(arguments.output)
-    arguments.seed = resolve_seed(arguments.seed)
     graph, _ = load_graph(arguments)
-    options = {
-        name: getattr(arguments, name)
-        for name in ("k", "fugacity", "seed", "threads", "memory_limit")
-    }
+    options = pick(arguments, "k", "fugacity", "seed", "threads", "memory_limit")
     samples = sample(graph, arguments.num, progress=True, **options)
     if arguments.json:
         report(arguments, {**graph_fields(graph), "seed": samples.seed, "samples": samples}, {})

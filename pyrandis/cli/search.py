@@ -3,7 +3,6 @@
 import argparse
 import sys
 
-from .._arguments import resolve_seed
 from ..formats import write
 from ..formats.solutions import SOLUTION_FORMATS, read_solution, write_solution
 from ..formats.writing import WRITTEN_FORMATS
@@ -17,6 +16,7 @@ from .common import (
     graph_fields,
     load_graph,
     parse_model,
+    pick,
     report,
     require_writable,
 )
@@ -70,12 +70,8 @@ def _add_problem(parser: argparse.ArgumentParser) -> None:
 def run_solve(arguments: argparse.Namespace) -> int:
     """Find a large independent set or clique, or a small vertex cover."""
     require_writable(arguments.output)
-    arguments.seed = resolve_seed(arguments.seed)
     graph, _ = load_graph(arguments)
-    options = {
-        name: getattr(arguments, name)
-        for name in ("method", "time_limit", "effort", "threads", "seed")
-    }
+    options = pick(arguments, "method", "time_limit", "effort", "threads", "seed")
     cover = arguments.problem == "cover"
     if arguments.output_format == "pace" and arguments.problem == "clique":
         raise ValueError("the PACE form holds a vertex cover, not a clique")

@@ -5,6 +5,7 @@ import numbers
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from fractions import Fraction
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -42,6 +43,10 @@ class _Tables:
         self.memory_limit = resolve_memory(memory_limit)
         self.circuit = _core.Circuit(graph._adjacency, self.memory_limit)
 
+    @cached_property
+    def alpha(self) -> int:
+        return self.circuit.alpha()
+
     def bits(self, fugacity: Fraction) -> int:
         """A bound on log2 Z. The floating-point value is off by far less than the bit added."""
         exponent = fugacity.numerator.bit_length() - fugacity.denominator.bit_length()
@@ -59,7 +64,7 @@ class _Tables:
     ) -> Fraction:
         """The sum over all sets of fugacity^|S|, or with `moment` of |S| fugacity^|S|."""
         numerator, denominator = fugacity.as_integer_ratio()
-        alpha = self.circuit.alpha() if denominator > 1 else 0
+        alpha = self.alpha if denominator > 1 else 0
         bits = self.bits(fugacity) + alpha * denominator.bit_length() + self.n.bit_length()
         # A prime that divides the denominator is of no use.
         candidates = self.primes(bits + 2 * denominator.bit_length(), len(self.circuit))
@@ -72,15 +77,14 @@ class _Tables:
         return Fraction(_recombine(scaled, primes)[0], denominator**alpha)
 
     def polynomial(self, report: Progress | None) -> list[int]:
-        points = self.circuit.alpha() + 1
+        points = self.alpha + 1
         primes = self.primes(self.bits(Fraction(1)), points * (len(self.circuit) + 8 * points))
         return _recombine(self.circuit.polynomial_residues(primes, report), primes)
 
     def coefficient(self, k: int, report: Progress | None) -> int:
-        alpha = self.circuit.alpha()
-        if k > alpha:
+        if k > self.alpha:
             return 0
-        if 10 * k > alpha or len(self.circuit) * (4 * k + 60) > self.memory_limit:
+        if 10 * k > self.alpha or len(self.circuit) * (4 * k + 60) > self.memory_limit:
             return self.polynomial(report)[k]
         bits = min(self.bits(Fraction(1)), k * self.n.bit_length() + 1)
         primes = self.primes(bits, len(self.circuit) * (20 * k + 50))

@@ -5,7 +5,15 @@ from dataclasses import dataclass, field
 from typing import Any, TypedDict, Unpack, overload
 
 from .. import _core
-from .._arguments import Progress, natural, progress_reporter, real, resolve_seed, resolve_threads
+from .._arguments import (
+    Progress,
+    natural,
+    progress_reporter,
+    real,
+    require_known,
+    resolve_seed,
+    resolve_threads,
+)
 from ..graph import Graph, as_graph
 from ..labels import Indices, Vertices
 
@@ -60,6 +68,7 @@ class Run:
 
         `times` counts from here. This run stays as it is.
         """
+        require_known(options, RunOptions)
         if self._chain is None:
             raise ValueError("an unpickled run cannot resume; start a new one from its vertices")
         steps = natural("steps", steps, most=MAX_STEPS - self.steps)
@@ -111,33 +120,18 @@ def metropolis(
         until_size: Stop when the size first equals this.
         until_overlap: Stop when the overlap first equals this.
     """
+    require_known(options, RunOptions)
     graph, seed = as_graph(graph), resolve_seed(seed)
-    steps, fugacity = (
-        natural("steps", steps, most=MAX_STEPS),
-        real("fugacity", fugacity, positive=True),
-    )
+    fugacity = real("fugacity", fugacity, positive=True)
+    steps = natural("steps", steps, most=MAX_STEPS)
     first = graph._independent_set(start, "start")
-    marked = (
-        graph._set(reference, "reference")
-        if reference is not None
-        else first
-        if start is not None
-        else None
-    )
-    count = (
-        1
-        if chains is None
-        else natural("chains", chains, 1, _core.machine_memory() // (32 * graph.n + 4000))
-    )
-    started = _core.start_chains(
-        graph._adjacency,
-        fugacity,
-        first,
-        marked,
-        count,
-        seed,
-        _core.Simulation.__members__["automatic"],
-    )
+    marked = None if start is None else first
+    if reference is not None:
+        marked = graph._set(reference, "reference")
+    most_chains = _core.machine_memory() // (32 * graph.n + 4000)
+    count = 1 if chains is None else natural("chains", chains, 1, most_chains)
+    automatic = _core.Simulation.__members__["automatic"]
+    started = _core.start_chains(graph._adjacency, fugacity, first, marked, count, seed, automatic)
     runs = _advance(_Process(graph, fugacity, seed, marked is not None), started, steps, **options)
     return runs[0] if chains is None else runs
 
@@ -158,11 +152,9 @@ def _advance(
     if times is None:
         times = (steps * i // 100 for i in range(101))
     recorded = sorted({natural("each of times", time, most=steps) for time in times})
-    size = -1 if until_size is None else natural("until_size", until_size, most=process.graph.n)
-    overlap = (
-        -1
-        if until_overlap is None
-        else natural("until_overlap", until_overlap, most=process.graph.n)
+    size, overlap = (
+        -1 if target is None else natural(name, target, most=process.graph.n)
+        for name, target in (("until_size", until_size), ("until_overlap", until_overlap))
     )
     with progress_reporter(progress, "metropolis") as report:
         chains = _core.advance_chains(

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from typing import Any, TypedDict, Unpack
+from typing import Any, Unpack
 
 import numpy as np
 
@@ -11,15 +11,7 @@ from .. import _core
 from .._arguments import decimal, real, resolve_seed, resolve_threads
 from ..graph import Graph, as_graph
 from ..labels import Indices, Labels, Vertices
-
-
-class Options(TypedDict, total=False):
-    """As for `solve`."""
-
-    time_limit: float | None
-    effort: float
-    threads: int | None
-    seed: int | None
+from ..search import EffortOptions, with_defaults
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,15 +48,15 @@ def pure_graph(graph: Any, sigma: Iterable[Any]) -> Graph:
 
 
 def expand(
-    graph: Any, sigma: Iterable[Any], delta: float = 0, **options: Unpack[Options]
+    graph: Any, sigma: Iterable[Any], delta: float = 0, **options: Unpack[EffortOptions]
 ) -> Expansion:
     """The largest independent set found that keeps at least (1 - delta) |sigma| of sigma."""
     graph = as_graph(graph)
-    return _expand(graph, graph._independent_set(sigma, "sigma"), delta, None, **options)
+    return _expand(graph, graph._independent_set(sigma, "sigma"), delta, None, options)
 
 
 def is_expandable(
-    graph: Any, sigma: Iterable[Any], gamma: float, delta: float, **options: Unpack[Options]
+    graph: Any, sigma: Iterable[Any], gamma: float, delta: float, **options: Unpack[EffortOptions]
 ) -> Verdict:
     """Whether some set of (1 + gamma) |sigma| vertices keeps (1 - delta) |sigma| of sigma.
 
@@ -73,7 +65,7 @@ def is_expandable(
     graph = as_graph(graph)
     start = graph._independent_set(sigma, "sigma")
     target = min(math.ceil((1 + decimal("gamma", gamma)) * len(start)), graph.n + 1)
-    found = _expand(graph, start, delta, target, **options)
+    found = _expand(graph, start, delta, target, options)
     if found.size >= target:
         return Verdict(True, found.vertices, found.seed)
     return Verdict(False if found.upper_bound < target else None, None, found.seed)
@@ -84,21 +76,18 @@ def _expand(
     sigma: Indices,
     delta: float,
     target: int | None,
-    *,
-    time_limit: float | None = None,
-    effort: float = 1.0,
-    threads: int | None = None,
-    seed: int | None = None,
+    options: EffortOptions,
 ) -> Expansion:
-    seed = resolve_seed(seed)
+    settings = with_defaults(options, EffortOptions)
+    seed, time_limit = resolve_seed(settings["seed"]), settings["time_limit"]
     found, bound = _core.expand(
         graph._adjacency,
         sigma,
         math.ceil((1 - decimal("delta", delta, most=1)) * len(sigma)),
         target,
         None if time_limit is None else real("time_limit", time_limit),
-        real("effort", effort, positive=True),
-        resolve_threads(threads),
+        real("effort", settings["effort"], positive=True),
+        resolve_threads(settings["threads"]),
         seed,
     )
     overlap = len(np.intersect1d(found, sigma, assume_unique=True))

@@ -10,6 +10,7 @@ import matplotlib.figure
 import seaborn
 
 from .. import __version__
+from .._arguments import require_known
 from ..formats.files import FilePath, replacing
 from ..sweep.runner import Engine, execute
 from ..sweep.store import table
@@ -43,6 +44,7 @@ def run(
     The measurements are a sweep, whose options it takes: a second run does only what is missing.
     Returns the report's path, or None if other shards have yet to finish.
     """
+    require_known(engine, Engine)
     folder, chosen = Path(out), plans(quick, seed)
     summary = execute(
         [plan for group in chosen.values() for plan in group], folder / "sweep", **engine

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any, TypeAlias, TypedDict, Unpack
 
 from tqdm import tqdm
 
-from .._arguments import natural, resolve_threads
+from .._arguments import natural, require_known, resolve_threads
 from ..formats.files import FilePath
 from .plan import Plan, Task
 from .store import Finished, Record, table, writing
@@ -53,6 +53,7 @@ def run(
         shard: "i/n" runs the i-th of n disjoint parts, counting from 0.
         progress: Whether to show a bar, if standard error is a terminal. The default is True.
     """
+    require_known(engine, Engine)
     checked = Plan(plan)
     summary = execute([checked], Path(out), **engine)
     if summary.failed:

@@ -144,13 +144,9 @@ def _export(value: Any) -> Any:
 
 
 def _float(value: Any) -> float | bool:
-    return (
-        math.nan
-        if value is None
-        else value
-        if isinstance(value, bool)
-        else float(mp.convert(value))
-    )
+    if value is None:
+        return math.nan
+    return value if isinstance(value, bool) else float(mp.convert(value))
 
 
 def need(holds: bool, rule: str, value: Real) -> None:

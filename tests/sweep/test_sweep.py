@@ -131,7 +131,7 @@ def test_kept_graphs(tmp_path):
             "graph: n . d must be even",
         ),
         ({"graph": {"model": "gnm", "n": {"uniform": [9]}, "d": 3}}, "graph.n must be a number"),
-        ({"graph": {"model": "planted", "n": 5, "k": 6, "d": 1}}, "graph: k must be at most 5"),
+        ({"graph": {"model": "planted", "n": 5, "k": 6, "d": 1}}, "graph: k must be at most n = 5"),
         ({"options": {"efort": 1}}, "options.efort is not an option"),
         ({"options": {"method": ["auto", "best"]}}, "options.method must be one of"),
         ({"options": {"effort": -1}}, "options.effort must be finite and positive"),

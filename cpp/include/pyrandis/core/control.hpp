@@ -35,7 +35,7 @@ class Control {
     }
 
     /// Notes that a set of this size, or weight, is within reach.
-    void reach(double seconds, double value) {
+    [[gnu::noinline]] void reach(double seconds, double value) {
         const std::scoped_lock lock(mutex_);
         if (!trace_.empty() && value <= trace_.back().value) return;
         // One entry for each 1% of elapsed time keeps the trace short.

@@ -111,4 +111,14 @@ auto dispatch(Body body) {
     return body(Plain{});
 }
 
+/// As `dispatch`, for a body that only counts and finds bits, and so gains nothing from AVX-512.
+template <class Body>
+auto dispatch_scalar(Body body) {
+#ifdef PYRANDIS_AVX2
+    auto generic = [&](auto) { return body(); };
+    if (active_variant() != Variant::plain) return Avx2::run(generic);
+#endif
+    return body();
+}
+
 }  // namespace pyrandis

@@ -13,9 +13,10 @@ struct OutOfReach : std::runtime_error {
     using std::runtime_error::runtime_error;
 };
 
-/// The parts, written one after another.
+/// The parts, written one after another. Inlined into flattened kernels, it would take the
+/// compiler minutes.
 template <class... Parts>
-std::string text(const Parts&... parts) {
+[[gnu::noinline]] std::string text(const Parts&... parts) {
     std::ostringstream stream;
     stream.imbue(std::locale::classic());
     (stream << ... << parts);

@@ -40,7 +40,7 @@ struct PageAllocator {
     template <class U>
     explicit PageAllocator(const PageAllocator<U>& /*other*/) {}
 
-    T* allocate(std::size_t count) {
+    [[gnu::noinline]] T* allocate(std::size_t count) {
         const std::size_t bytes = count * sizeof(T);
 #ifdef __linux__
         if (bytes >= huge_page) {

@@ -10,8 +10,8 @@ class DimacsReader {
   public:
     DimacsReader(std::string_view data, const Control& control) : scanner_(data, control) {}
 
-    [[gnu::flatten]] Listing read(bool edges_follow) {
-        while (scanner_.next_content("c%#")) read_line();
+    Listing read(bool edges_follow) {
+        read_lines();
         require(has_header_, "there is no header such as 'p edge N M'");
         // Some files count each edge twice in the header but list it once.
         const std::uint64_t found = listing_.edges.size();
@@ -29,8 +29,14 @@ class DimacsReader {
     }
 
   private:
-    void read_line() {
-        if (has_header_ && (scanner_.skip("e ") || scanner_.at_digit())) return read_edge();
+    [[gnu::flatten]] void read_lines() {
+        while (scanner_.next_content("c%#")) {
+            const bool edge = has_header_ && (scanner_.skip("e ") || scanner_.at_digit());
+            edge ? read_edge() : read_rare_line();
+        }
+    }
+
+    [[gnu::noinline]] void read_rare_line() {
         const std::string_view kind = scanner_.word();
         if (!has_header_) {
             if (kind != "p") scanner_.fail_expecting("a header such as 'p edge N M'", kind);

@@ -110,11 +110,12 @@ class Scanner {
     [[nodiscard]] std::uint64_t line() const { return line_; }
 
     template <class... Parts>
-    [[noreturn]] void fail(const Parts&... message) const {
+    [[noreturn, gnu::noinline]] void fail(const Parts&... message) const {
         throw std::invalid_argument(text("line ", line_, ": ", message...));
     }
 
-    [[noreturn]] void fail_expecting(const char* meaning, std::string_view found) const {
+    [[noreturn, gnu::noinline]] void fail_expecting(const char* meaning,
+                                                    std::string_view found) const {
         std::string shown(found.substr(0, 40));
         std::ranges::replace_if(shown, is_unprintable, '?');
         fail("expected ", meaning, ", found ", found.empty() ? "nothing" : "'" + shown + "'");

@@ -141,14 +141,18 @@ inline Graph sparse_regular(Vertex n, Vertex d, Random& random, const Control& c
 
 }  // namespace detail
 
-/// A random d-regular graph, exactly uniform when d or n - 1 - d is at most 4. Otherwise the
-/// clashes of a uniform pairing are switched away, and further random switches follow.
-inline Graph random_regular(std::uint64_t n, std::uint64_t d, std::uint64_t seed,
-                            const Control& control) {
+inline void check_random_regular(std::uint64_t n, std::uint64_t d) {
     require_within_limits(n, 0);
     require(d < n || d == 0, "d must be below n = ", n, ", not ", d);
     require(n * d % 2 == 0, "n * d must be even, not ", n, " * ", d);
     require_within_limits(n, n * d / 2);
+}
+
+/// A random d-regular graph, exactly uniform when d or n - 1 - d is at most 4. Otherwise the
+/// clashes of a uniform pairing are switched away, and further random switches follow.
+inline Graph random_regular(std::uint64_t n, std::uint64_t d, std::uint64_t seed,
+                            const Control& control) {
+    check_random_regular(n, d);
     Random random(seed, Purpose::edges);
     const bool dense = n > 0 && 2 * d >= n;
     Graph graph = detail::sparse_regular(

@@ -61,11 +61,37 @@ inline Rows uniform_pairs(Vertex n, Vertex first, std::uint64_t m, Random& rando
 
 }  // namespace detail
 
-/// Each pair is an edge with probability p, independently.
-inline Graph gnp(std::uint64_t n, double p, std::uint64_t seed, const Control& control) {
+// Each check throws what its generator would, without generating anything.
+
+inline void check_gnp(std::uint64_t n, double p) {
     require(0 <= p && p <= 1, "p must be between 0 and 1, not ", p);
     require_within_limits(n, 0);
     require_within_limits(n, static_cast<std::uint64_t>(p * static_cast<double>(pairs_among(n))));
+}
+
+inline void check_gnm(std::uint64_t n, std::uint64_t m) {
+    require_within_limits(n, 0);
+    require(m <= pairs_among(n), "m must be at most n(n-1)/2 = ", pairs_among(n), ", not ", m);
+    require_within_limits(n, m);
+}
+
+inline void check_gnm_star(std::uint64_t n, std::uint64_t m) {
+    require_within_limits(n, m);
+    require(n > 0 || m == 0, "m must be 0 when n is 0, not ", m);
+}
+
+inline void check_planted(std::uint64_t n, std::uint64_t k, std::uint64_t m) {
+    require_within_limits(n, 0);
+    require(k <= n, "k must be at most n = ", n, ", not ", k);
+    const std::uint64_t allowed = pairs_among(n) - pairs_among(k);
+    require(m <= allowed, "m must be at most ", allowed,
+            ", the number of pairs not inside the planted set, not ", m);
+    require_within_limits(n, m);
+}
+
+/// Each pair is an edge with probability p, independently.
+inline Graph gnp(std::uint64_t n, double p, std::uint64_t seed, const Control& control) {
+    check_gnp(n, p);
     Random random(seed, Purpose::edges);
     return from_lower_rows(detail::bernoulli_pairs(static_cast<Vertex>(n), 0, p, random, control),
                            control);
@@ -73,9 +99,7 @@ inline Graph gnp(std::uint64_t n, double p, std::uint64_t seed, const Control& c
 
 /// Uniform among the simple graphs with m edges.
 inline Graph gnm(std::uint64_t n, std::uint64_t m, std::uint64_t seed, const Control& control) {
-    require_within_limits(n, 0);
-    require(m <= pairs_among(n), "m must be at most n(n-1)/2 = ", pairs_among(n), ", not ", m);
-    require_within_limits(n, m);
+    check_gnm(n, m);
     Random random(seed, Purpose::edges);
     return from_lower_rows(detail::uniform_pairs(static_cast<Vertex>(n), 0, m, random, control),
                            control);
@@ -84,8 +108,7 @@ inline Graph gnm(std::uint64_t n, std::uint64_t m, std::uint64_t seed, const Con
 /// m independent uniform ordered pairs, with loops discarded and repeats merged.
 inline Graph gnm_star(std::uint64_t n, std::uint64_t m, std::uint64_t seed,
                       const Control& control) {
-    require_within_limits(n, m);
-    require(n > 0 || m == 0, "m must be 0 when n is 0, not ", m);
+    check_gnm_star(n, m);
     Random random(seed, Purpose::edges);
     Buffer<Edge> edges(m);
     for (Edge& edge : edges) {
@@ -103,13 +126,7 @@ struct Planted {
 /// A uniform k-set sigma, and m uniform edges among the pairs that are not inside it.
 inline Planted planted(std::uint64_t n, std::uint64_t k, std::uint64_t m, std::uint64_t seed,
                        const Control& control) {
-    require_within_limits(n, 0);
-    require(k <= n, "k must be at most n = ", n, ", not ", k);
-    const std::uint64_t allowed = pairs_among(n) - pairs_among(k);
-    require(m <= allowed, "m must be at most ", allowed,
-            ", the number of pairs not inside the planted set, not ", m);
-    require_within_limits(n, m);
-
+    check_planted(n, k, m);
     Vertices order(n);
     std::iota(order.begin(), order.end(), 0);
     Random set_random(seed, Purpose::planted_set);

@@ -89,7 +89,7 @@ Vertices anneal_sparse(const Graph& graph, const Layout& layout, const Bracket& 
     const std::size_t mean_class = graph.n() / (layout.class_begin.size() - 1);
     const auto team_size = static_cast<unsigned>(
         std::clamp<std::size_t>(mean_class / least_share, 1, std::min(threads, 8U)));
-    const SlotRows<Slot> rows(graph, layout, budget);
+    const SlotRows<Slot> rows(graph, layout, team_size, budget);
     return cool_replicas(graph, start, threads / team_size, random, budget, [&](Budget&) {
         return SparseState<Slot>(layout, rows, start.vertices, team_size);
     });

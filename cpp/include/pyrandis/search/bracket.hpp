@@ -12,6 +12,7 @@ struct Bracket {
     Vertices vertices;
     std::uint64_t upper_bound = 0;
 
+    [[nodiscard]] double value() const { return static_cast<double>(vertices.size()); }
     [[nodiscard]] bool optimal() const { return vertices.size() >= upper_bound; }
 
     void improve(Vertices other) {

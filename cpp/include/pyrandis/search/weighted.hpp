@@ -13,6 +13,7 @@ struct WeightedBracket {
     Weight weight;
     Weight upper_bound;
 
+    [[nodiscard]] double value() const { return static_cast<double>(weight); }
     [[nodiscard]] bool optimal() const { return weight >= upper_bound; }
 
     void improve(Vertices other, std::span<const Weight> weights) {
@@ -61,6 +62,9 @@ inline void search_weighted_component(const Graph& graph, const Weights& weights
             if (!share.exhausted()) best.upper_bound = best.weight;
         });
     };
+    best.upper_bound = budget.lend(budget.share(0.1), [&](Budget& share) {
+        return weighted_cover_bound(Residual(graph), weights, share);
+    });
     if (graph.n() <= 64) prove(Budget::unlimited);
     const double trial = std::max(1e6, 50 * static_cast<double>(graph.n() + graph.m()));
     if (options.method == Method::exact) {
@@ -86,35 +90,24 @@ inline WeightedBracket search_weighted(const Graph& graph, const Weights& weight
         budget.spend_or_throw(graph.n());
         WeightedResidual state(graph, weights);
         budget.lend(budget.share(0.3), [&](Budget& share) { state.reduce(share); });
-        Splitter splitter(state.graph);
-        std::vector<Subgraph> parts;
-        for (Vertices& component : splitter.components(budget))
-            parts.push_back(splitter.extract(std::move(component), budget));
+        const std::vector<Subgraph> parts = Splitter(state.graph).extract_components(budget);
 
         const Membership first = membership(graph.n(), best.vertices);
-        WeightedBracket whole{{}, state.gained, state.gained};
-        auto edges_left = static_cast<double>(state.graph.m());
+        std::vector<WeightedBracket> brackets;
         for (const Subgraph& part : parts) {
-            const Weights own = select(state.weights, part.original);
-            WeightedBracket found = weighted_greedy(part.graph, own, part.restrict(first));
-            const auto edges = static_cast<double>(part.graph.m());
-            budget.lend(budget.share(part.graph.n() <= 64 || edges == 0 ? 1 : edges / edges_left),
-                        [&](Budget& share) {
-                            if (share.exhausted()) return;
-                            share.value_elsewhere += static_cast<double>(whole.weight);
-                            found.upper_bound = share.lend(share.share(0.1), [&](Budget& some) {
-                                return weighted_cover_bound(Residual(part.graph), own, some);
-                            });
-                            search_weighted_component(part.graph, own, found, options, random,
-                                                      share);
-                        });
-            edges_left -= edges;
-            whole.weight += found.weight;
-            whole.upper_bound += found.upper_bound;
-            for (const Vertex v : found.vertices) whole.vertices.push_back(part.original[v]);
+            brackets.push_back(weighted_greedy(part.graph, select(state.weights, part.original),
+                                               part.restrict(first)));
         }
-        best.improve(state.graph.lifting.lift(graph.n(), whole.vertices), weights);
-        best.upper_bound = std::min(best.upper_bound, whole.upper_bound);
+        const auto search = [&](std::size_t i, Budget& share) {
+            search_weighted_component(parts[i].graph, select(state.weights, parts[i].original),
+                                      brackets[i], options, random, share);
+        };
+        const Vertices found =
+            search_components(parts, brackets, static_cast<double>(state.gained), budget, search);
+        best.improve(state.graph.lifting.lift(graph.n(), found), weights);
+        Weight bound = state.gained;
+        for (const WeightedBracket& bracket : brackets) bound += bracket.upper_bound;
+        best.upper_bound = std::min(best.upper_bound, bound);
     } catch (const Interrupted&) {  // NOLINT(bugprone-empty-catch): the best so far is the result.
     }
     return best;

@@ -70,8 +70,7 @@ class Branching {
 
     /// Stacks the components of a set, and prefetches their entries.
     void split(Set rest) {
-        // Counting bits takes one instruction only beyond the plain instruction set.
-        dispatch([&](auto) {
+        dispatch_scalar([&] {
             while (rest.any())
                 prefetch(&table_[home(stack_.emplace_back(split_off(rest)).vertices)]);
         });

@@ -40,7 +40,7 @@ inline Circuit::Id compile_connected(const Graph& graph, std::span<const Vertex>
         const double branchings = branching.estimate();
         // A search for a better order gains a factor of a hundred or so.
         if (graph.n() <= 512 && tree.entries < std::min(30 * branchings, 1e4 * circuit.room())) {
-            tree.improve({graph, dispatch([&](auto) {
+            tree.improve({graph, dispatch_scalar([&] {
                               return OrderSearch(matrix, control).improve(tree.order());
                           }),
                           control});

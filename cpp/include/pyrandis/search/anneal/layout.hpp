@@ -36,7 +36,10 @@ struct Layout {
         Vertices seen_by(2, no_vertex);
         for (Vertex v = 0; v < graph.n(); ++v) {
             budget.spend_or_throw(graph.degree(v));
-            for (const Vertex u : graph.neighbors(v)) seen_by[colors[u]] = v;
+            for (const Vertex u : graph.neighbors(v)) {
+                if (u > v) break;
+                seen_by[colors[u]] = v;
+            }
             Vertex color = 1;
             while (seen_by[color] == v) ++color;
             if (color + 1 == seen_by.size()) seen_by.push_back(no_vertex);

@@ -16,16 +16,19 @@ struct SlotRows {
     Buffer<std::uint32_t> offsets;
     Buffer<Slot> entries;
 
-    SlotRows(const Graph& graph, const Layout& layout, Budget& budget)
+    SlotRows(const Graph& graph, const Layout& layout, unsigned threads, Budget& budget)
         : offsets(layout.vertex_at.size() + 1, 0), entries(2 * graph.m()) {
         for (Vertex v = 0; v < graph.n(); ++v) offsets[layout.slot_of[v] + 1] = graph.degree(v);
         std::partial_sum(offsets.begin(), offsets.end(), offsets.begin());
-        for (Vertex v = 0; v < graph.n(); ++v) {
-            budget.spend_or_throw(2 * std::uint64_t{graph.degree(v)});
-            Slot* entry = entries.data() + offsets[layout.slot_of[v]];
-            for (const Vertex u : graph.neighbors(v))
-                *entry++ = static_cast<Slot>(layout.slot_of[u]);
-        }
+        side_by_side(threads, budget, [&](std::uint64_t index, Budget& share) {
+            const auto end = static_cast<Vertex>(graph.n() * (index + 1) / threads);
+            for (auto v = static_cast<Vertex>(graph.n() * index / threads); v < end; ++v) {
+                share.spend_or_throw(2 * std::uint64_t{graph.degree(v)});
+                Slot* entry = entries.data() + offsets[layout.slot_of[v]];
+                for (const Vertex u : graph.neighbors(v))
+                    *entry++ = static_cast<Slot>(layout.slot_of[u]);
+            }
+        });
     }
 
     std::span<const Slot> operator[](Vertex slot) const {
@@ -98,12 +101,12 @@ class SparseState {
     };
 
     /// The members own stripes in turn, since the low degrees at the front of a class move most.
-    /// A stripe fills one cache line of chosen_.
+    /// A stripe fills whole cache lines of chosen_, and long stripes let the rows stream.
     template <class Visit>
     void for_each_block(unsigned owner, std::size_t color, Visit visit) const {
         const Vertex begin = layout_.class_begin[color];
         const Vertex end = layout_.class_begin[color + 1];
-        const Vertex stripe = team_.size() > 1 ? 8 : end;
+        const Vertex stripe = team_.size() > 1 ? 8 * (1 + (end - begin) / (64 * team_size())) : end;
         const Vertex round = stripe * team_size();
         for (Vertex first = begin / round * round + owner * stripe; first < end; first += round) {
             for (Vertex block = std::max(begin, first); block < std::min(end, first + stripe);
@@ -126,6 +129,8 @@ class SparseState {
         for (unsigned other = 0; other < team_.size(); ++other) {
             if (other == member) continue;
             const std::uint8_t* const posted = team_[other].posted.data();
+            for_each_block(member, color,
+                           [&](std::size_t block) { prefetch(posted + 64 * block); });
             for_each_block(member, color, [&](std::size_t block) {
                 std::array<std::uint8_t, 64> changes{};  // A copy, which cannot alias the counters.
                 std::memcpy(changes.data(), posted + 64 * block, 64);

@@ -43,9 +43,7 @@ inline std::optional<Kernel> kernelize(const Graph& graph, Budget& budget) try {
     }
     Splitter splitter(residual);
     if (large && part_removed() < 0.02 && splitter.has_giant_component(budget)) return std::nullopt;
-    for (Vertices& component : splitter.components(budget)) {
-        kernel.components.push_back(splitter.extract(std::move(component), budget));
-    }
+    kernel.components = splitter.extract_components(budget);
     kernel.lifting = std::move(residual.lifting);
     return kernel;
 } catch (const Interrupted&) {
@@ -67,36 +65,19 @@ void search_kernel(const Graph& graph, Bracket& best, Budget& budget, Search sea
 
     const Membership start = membership(graph.n(), best.vertices);
     std::vector<Bracket> brackets;
-    double size = kernel->lifting.size();
-    double edges_left = 0;
     for (const Subgraph& component : kernel->components) {
         const Graph& part = component.graph;
         brackets.push_back(
             {repair(part, component.restrict(start)),
              std::min<std::uint64_t>(bound(part), part.n() / (kernel->crownless ? 2 : 1))});
-        size += static_cast<double>(brackets.back().vertices.size());
-        edges_left += static_cast<double>(part.m());
     }
-
-    Bracket whole{{}, kernel->lifting.size()};
-    for (std::size_t i = 0; i < brackets.size(); ++i) {
-        const Subgraph& component = kernel->components[i];
-        Bracket& bracket = brackets[i];
-        // What the small components leave of their shares goes to the larger.
-        const auto edges = static_cast<double>(component.graph.m());
-        budget.lend(budget.share(component.graph.n() <= 64 || edges == 0 ? 1 : edges / edges_left),
-                    [&](Budget& share) {
-                        share.value_elsewhere += size -=
-                            static_cast<double>(bracket.vertices.size());
-                        if (!bracket.optimal() && !share.exhausted())
-                            search(component.graph, bracket, share);
-                    });
-        size += static_cast<double>(bracket.vertices.size());
-        edges_left -= edges;
-        whole.upper_bound += bracket.upper_bound;
-        for (const Vertex v : bracket.vertices) whole.vertices.push_back(component.original[v]);
-    }
-    whole.vertices = kernel->lifting.lift(graph.n(), whole.vertices);
+    const Vertices found =
+        search_components(kernel->components, brackets, kernel->lifting.size(), budget,
+                          [&](std::size_t i, Budget& share) {
+                              search(kernel->components[i].graph, brackets[i], share);
+                          });
+    Bracket whole{kernel->lifting.lift(graph.n(), found), kernel->lifting.size()};
+    for (const Bracket& bracket : brackets) whole.upper_bound += bracket.upper_bound;
     best.improve(std::move(whole));
 }
 

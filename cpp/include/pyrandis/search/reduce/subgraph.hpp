@@ -129,11 +129,46 @@ class Splitter {
         return extract(vertices_, budget);
     }
 
+    /// The components as graphs, from smallest to largest.
+    std::vector<Subgraph> extract_components(Budget& budget) {
+        std::vector<Subgraph> parts;
+        for (Vertices& component : components(budget))
+            parts.push_back(extract(std::move(component), budget));
+        return parts;
+    }
+
   private:
     const Residual& graph_;
     Buffer<Vertex> numbers_;
     Vertices vertices_;
     Vertices queue_;
 };
+
+/// Calls search(i, share) to improve the bracket of each component, from smallest to largest, and
+/// returns all their vertices. `gained` is the value that the lifting will add.
+template <class Brackets, class Search>
+Vertices search_components(std::span<const Subgraph> components, const Brackets& brackets,
+                           double gained, Budget& budget, Search search) {
+    double value = gained;
+    double edges_left = 0;
+    for (std::size_t i = 0; i < components.size(); ++i) {
+        value += brackets[i].value();
+        edges_left += static_cast<double>(components[i].graph.m());
+    }
+    Vertices vertices;
+    for (std::size_t i = 0; i < components.size(); ++i) {
+        const auto& [graph, original] = components[i];
+        // What the small components leave of their shares goes to the larger.
+        const auto edges = static_cast<double>(graph.m());
+        Budget share = budget.share(graph.n() <= 64 || edges == 0 ? 1 : edges / edges_left);
+        share.value_elsewhere += value -= brackets[i].value();
+        if (!brackets[i].optimal() && !share.exhausted()) search(i, share);
+        budget.settle(share);
+        value += brackets[i].value();
+        edges_left -= edges;
+        for (const Vertex v : brackets[i].vertices) vertices.push_back(original[v]);
+    }
+    return vertices;
+}
 
 }  // namespace pyrandis
