@@ -15,7 +15,7 @@ namespace pyrandis::detail {
 class Population {
   public:
     static bool suits(const Graph& graph, const Budget& budget) {
-        return graph.n() <= 30'000 && budget.work_left() >= few_sweeps * sweep_work(graph);
+        return graph.n() <= max_n && budget.work_left() >= few_sweeps * sweep_work(graph);
     }
 
     /// The vertices are visited in order of degree, which makes the length of a row predictable.
@@ -49,6 +49,7 @@ class Population {
   private:
     using Lanes = Bitset<4>;
     static constexpr unsigned lanes = Lanes::capacity;
+    static constexpr Vertex max_n = 30'000;  ///< Beyond it the states leave the cache.
     static constexpr double few_sweeps = 3000;
 
     static std::uint64_t sweep_work(const Graph& graph) { return 2 * graph.m() + 6 * graph.n(); }
@@ -100,7 +101,7 @@ class Population {
     }
 
     [[nodiscard]] std::array<Vertex, lanes> measure() const {
-        std::array<Lanes, 15> digits{};  // Binary counters, one for each state.
+        std::array<Lanes, std::bit_width(max_n)> digits{};  // Binary counters, one for each state.
         for (Vertex v = 0; v < graph_.n(); ++v) {
             Lanes carry = keeping(v);
             for (Lanes& digit : digits) {
