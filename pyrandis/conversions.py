@@ -82,11 +82,14 @@ def from_library(graph: Any) -> Source | None:
     return None
 
 
-def from_edges(edges: Iterable[Any], n: int | None) -> Source:
-    """Integers are the vertices 0 to n - 1. Anything else names the vertices that occur."""
+def from_edges(edges: Iterable[Any], n: int | None, further: Collection[Hashable]) -> Source:
+    """Integers are the vertices 0 to n - 1. Anything else names the vertices that occur, and then
+    the `further` names are vertices too."""
+    # A table's integers are ids, as they are in the file that it came from.
+    named = hasattr(edges, "columns") and n is None
     if hasattr(edges, "__array__"):
         edges = np.asarray(edges)
-    if isinstance(edges, np.ndarray) and edges.dtype.kind in "iuf":
+    if isinstance(edges, np.ndarray) and edges.dtype.kind in "iuf" and not named:
         return _from_numbers(edges, n)
     if isinstance(edges, str | bytes | Mapping) or not isinstance(edges, Iterable):
         raise TypeError(f"edges must be pairs of vertices or a graph, not {type(edges).__name__}")
@@ -97,16 +100,19 @@ def from_edges(edges: Iterable[Any], n: int | None) -> Source:
         if any(end is None or (isinstance(end, float) and math.isnan(end)) for end in edge):
             raise ValueError(f"edges: a vertex is missing in row {len(ends) // 2}, {edge!r}")
         ends.extend(edge)
-    if all(issubclass(kind, int | np.integer) for kind in set(map(type, ends))):
+    if not named and all(
+        issubclass(kind, int | np.integer) for kind in set(map(type, ends or further))
+    ):
         return _from_numbers(np.array(ends, dtype=object).reshape(-1, 2), n)
     place: dict[Hashable, int] = {}
     places = [place.setdefault(end, len(place)) for end in ends]
+    place |= dict.fromkeys(further, 0)  # Only the keys matter from here on.
     if n not in {None, len(place)}:
         raise ValueError(
             f"n is {n} but the edges name {len(place)} vertices; "
             "for isolated ones, pass a NetworkX graph"
         )
-    return Source(list(place), np.array(places).reshape(-1, 2))
+    return Source(list(place), np.array(places, dtype=np.int64).reshape(-1, 2))
 
 
 def _from_numbers(ends: Any, n: int | None) -> Source:

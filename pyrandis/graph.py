@@ -1,6 +1,7 @@
 """The graph type."""
 
-from collections.abc import Iterable, Mapping
+from collections import Counter
+from collections.abc import Collection, Iterable, Mapping
 from typing import Any
 
 import numpy as np
@@ -19,11 +20,13 @@ class Graph:
 
     Args:
         edges: Pairs of vertices, a NetworkX, igraph or rustworkx graph, or a SciPy sparse matrix.
-            In pairs, integers are the vertices 0 to n - 1 and anything else is a label.
+            In pairs, integers are the vertices 0 to n - 1 and anything else is a label. In a
+            pandas table without `n`, integers are labels too.
         n: The number of vertices, if more than the pairs show.
         weights: A number for each vertex, in the order of the source's vertices; a mapping from
             vertices to numbers; the name of a node attribute; or False for none. By default the
-            node attribute "weight" is used if there is one.
+            node attribute "weight" is used if there is one. Beside pairs of labels, a mapping's
+            further keys are isolated vertices.
     """
 
     _adjacency: _core.Graph
@@ -38,7 +41,8 @@ class Graph:
             self._weights = edges._weights if weights is None else None
             source, places = Source(edges._labels.values, np.empty(0, np.int64)), None
         else:
-            source = from_library(edges) or from_edges(edges, n)
+            weighed = list(weights.keys()) if _is_mapping(weights) else []
+            source = from_library(edges) or from_edges(edges, n, weighed)
             labels, places = Labels.of(source.nodes)
             ends = source.ends if places is None else places[source.ends]
             self._adopt(_core.Graph(len(labels), ends), labels)
@@ -135,7 +139,7 @@ class Graph:
 
     def find_conflict(self, vertices: Iterable[Any]) -> tuple[Any, Any] | None:
         """An edge with both ends among the vertices, or None."""
-        edge = self._adjacency.find_conflict(self._labels.indices(vertices))
+        edge = self._adjacency.find_conflict(self._set(vertices, "vertices"))
         if edge is None:
             return None
         u, v = self._labels.at(np.sort(edge)).tolist()
@@ -150,7 +154,8 @@ class Graph:
         indices = np.sort(self._labels.indices(() if vertices is None else vertices, name))
         repeats = self._labels.at(indices[1:][indices[1:] == indices[:-1]])
         if len(repeats):
-            raise ValueError(f"{name} lists vertex {show(repeats[0])} more than once")
+            hint = "; for a 0/1 vector, use numpy.flatnonzero" if len(indices) == self.n else ""
+            raise ValueError(f"{name} lists vertex {show(repeats[0])} more than once{hint}")
         return indices
 
     def _independent_set(self, vertices: Iterable[Any] | None, name: str) -> Indices:
@@ -187,6 +192,25 @@ class Graph:
             self._weights = Weights(state["weights"].tolist(), labels)
 
 
+def _is_mapping(weights: Any) -> bool:
+    """A pandas Series counts, and goes by its index."""
+    return isinstance(weights, Mapping) or hasattr(weights, "to_dict")
+
+
+def _look_up(weights: Any, nodes: Collection[Any]) -> list[Any]:
+    implied = "; integers in pairs are the vertices 0 to n - 1" if isinstance(nodes, range) else ""
+    if missing := [node for node in nodes if node not in weights]:
+        raise ValueError(f"weights has no weight of vertex {show(missing[0])}{implied}")
+    if len(weights) > len(nodes):
+        unused = Counter(weights.keys()) - Counter(nodes)
+        name = next(iter(unused))
+        if name in nodes:
+            raise ValueError(f"weights has several weights of vertex {show(name)}")
+        remedy = implied or "; Graph(pairs, weights=...) makes such names isolated vertices"
+        raise ValueError(f"weights has a weight of {show(name)}, which is not a vertex{remedy}")
+    return [weights[node] for node in nodes]
+
+
 def _weight_values(source: Source, weights: Any) -> list[Any] | None:
     """The `weights` argument as a list in the order of the source's nodes."""
     if weights is False or (weights is None and source.attribute is None):
@@ -198,13 +222,10 @@ def _weight_values(source: Source, weights: Any) -> list[Any] | None:
         if weights is None or len(source.nodes) == 0:
             return None
         raise ValueError(f"weights: no vertex has the attribute {weights!r}")
-    if isinstance(weights, Mapping) or hasattr(
-        weights, "to_dict"
-    ):  # A pandas Series goes by its index.
-        if missing := [node for node in source.nodes if node not in weights]:
-            implied = "; the vertices are 0 to n - 1" if isinstance(source.nodes, range) else ""
-            raise ValueError(f"weights has no weight of vertex {show(missing[0])}{implied}")
-        return [weights[node] for node in source.nodes]
+    if hasattr(weights, "columns"):
+        raise TypeError("weights must be one column, as in table.set_index('name')['weight']")
+    if _is_mapping(weights):
+        return _look_up(weights, source.nodes)
     if isinstance(weights, set | frozenset) or not isinstance(weights, Iterable):
         raise TypeError(
             f"weights must be numbers, a mapping, an attribute's name or False, not {weights!r}"

@@ -77,6 +77,8 @@ class Labels:
         if self.numeric:
             indices = self._find_numbers(items, name)
         else:
+            if isinstance(items, np.ndarray) and items.ndim == 2:
+                items = list(map(tuple, items.tolist()))
             indices = np.fromiter((self._index.get(x, -1) for x in items), np.int64, len(items))
         unknown = np.flatnonzero((indices < 0) | (indices >= len(self)))
         if len(unknown):

@@ -6,6 +6,7 @@ import uuid
 import igraph
 import networkx as nx
 import numpy as np
+import pandas
 import pytest
 import rustworkx
 import scipy.sparse
@@ -109,3 +110,39 @@ def test_importing_loads_nothing_heavy():
     assert not {"networkx", "igraph", "rustworkx", "scipy", "mpmath", "pandas", "matplotlib"} & set(
         loaded
     )
+
+
+def test_a_vector_of_bits_is_not_taken_for_a_set():
+    with pytest.raises(ValueError, match="more than once; for a 0/1 vector"):
+        ri.Graph([(0, 2), (1, 2)]).is_independent([1, 1, 1])
+
+
+def test_rows_of_an_array_are_tuple_labels():
+    assert not ri.Graph(nx.grid_2d_graph(2, 2)).is_independent(np.array([(0, 0), (0, 1)]))
+
+
+def test_a_table_gives_the_graph_of_its_file(tmp_path):
+    table = pandas.DataFrame({"source": [103, 102], "target": [102, 101]})
+    table.to_csv(tmp_path / "ids.csv", index=False)
+    for graph in (ri.Graph(table), ri.read(tmp_path / "ids.csv")):
+        assert ri.solve(graph).vertices.tolist() == [101, 103]
+    assert ri.Graph(table, n=200).n == 200
+
+
+@pytest.mark.parametrize("kind", [dict, pandas.Series])
+def test_a_weighted_name_without_an_edge_is_never_lost(kind):
+    pairs, weights = [("a", "b")], kind({"loner": 7, "a": 1, "b": 2})
+    assert ri.solve(ri.Graph(pairs, weights=weights)).vertices.tolist() == ["b", "loner"]
+    assert ri.solve(ri.Graph([], weights=weights)).weight == 10
+    for graph in (ri.Graph(pairs), nx.Graph(pairs)):
+        with pytest.raises(ValueError, match="weight of 'loner', which is not a vertex"):
+            ri.solve(graph, weights=weights)
+    with pytest.raises(ValueError, match="weight of 2, which is not a vertex"):
+        ri.Graph([(0, 1)], weights=kind({0: 1, 1: 1, 2: 1}))
+
+
+def test_weights_from_pandas_must_be_one_for_each_name():
+    with pytest.raises(ValueError, match="several weights of vertex 'a'"):
+        ri.Graph([("a", "b")], weights=pandas.Series([1, 2, 3], list("aba")))
+    with pytest.raises(TypeError, match="one column"):
+        ri.Graph([("a", "b")], weights=pandas.DataFrame({"name": ["a", "b"], "weight": [1, 2]}))

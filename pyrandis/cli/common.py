@@ -12,6 +12,7 @@ import numpy as np
 
 from .._arguments import natural, resolve_seed
 from ..formats import FORMATS, read, read_all
+from ..formats.weight_table import with_weights
 from ..graph import Graph
 from ..labels import Indices
 from ..models import MODELS, generate
@@ -33,7 +34,9 @@ def add_graph(parser: argparse.ArgumentParser) -> None:
         "graph", help="a file, - for standard input, or a model such as gnm:n=100000,d=20"
     )
     parser.add_argument("--seed", type=int, help="also seeds a model that has no seed= of its own")
-    parser.add_argument(
+    group = parser.add_mutually_exclusive_group()
+    group.add_argument("--weights", metavar="FILE", help="a table of vertices and their weights")
+    group.add_argument(
         "--unweighted", action="store_true", help="set the file's vertex weights aside"
     )
     parser.add_argument(
@@ -79,18 +82,22 @@ def load_graph(arguments: argparse.Namespace) -> tuple[Graph, Indices | None]:
     """
     arguments.seed = resolve_seed(arguments.seed)
     if model := parse_model(arguments.graph):
-        return generate(model[0], {"seed": arguments.seed, **model[1]})
-    options = {"format": arguments.format, "header": arguments.header}
+        graph, sigma = generate(model[0], {"seed": arguments.seed, **model[1]})
+    else:
+        graph, sigma = _read_graph(arguments), None
+    return with_weights(graph, arguments.weights) if arguments.weights else graph, sigma
+
+
+def _read_graph(arguments: argparse.Namespace) -> Graph:
+    options = pick(arguments, "format", "header")
     if arguments.index is None:
         graph = read(arguments.graph, **options)
     else:
         graphs = read_all(arguments.graph, **options)
         graph = graphs[natural("index", arguments.index, most=len(graphs) - 1)]
-    if arguments.unweighted:
-        graph = Graph(graph, weights=False)
     if graph.loops_dropped:
         print(f"pyrandis: self-loops dropped: {graph.loops_dropped}", file=sys.stderr)
-    return graph, None
+    return Graph(graph, weights=False) if arguments.unweighted else graph
 
 
 def pick(arguments: argparse.Namespace, *names: str) -> dict[str, Any]:

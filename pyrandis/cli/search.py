@@ -147,6 +147,8 @@ def run_verify(arguments: argparse.Namespace) -> int:
     fault = find_fault(arguments.problem, graph, graph._set(vertices, "the set"))
     noun = NOUNS[arguments.problem]
     verdict = f"no, not {noun}: {fault[1]}" if fault else f"yes, {noun}"
+    if fault and graph._labels.first is not None:
+        verdict += f" (numbered from {graph._labels.first})"
     measures: dict[str, object] = {"size": len(vertices)}
     if graph._weights:
         measures["weight"] = graph._weights.shown(

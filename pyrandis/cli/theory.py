@@ -50,7 +50,7 @@ def run_theory(arguments: argparse.Namespace) -> int:
 
 def compare_with_model(graph: Graph, size: int) -> tuple[dict[str, float], dict[str, str]]:
     """The predictions for a generated graph, and table rows that set a size beside them."""
-    if graph.model is None:
+    if graph.model is None or graph.weights is not None:
         return {}, {}
     from ..theory import model_predictions
 

@@ -8,7 +8,7 @@ import numpy as np
 from .. import _core
 from ..graph import Graph
 from ..labels import Indices, Labels, number_ids
-from .tables import NUMBER, Row, find_body, integer, split_rows
+from .tables import NUMBER, Row, find_body, integer, refuse_tagged_rows, split_rows
 
 # The comment in a file of ours in which every name has an apostrophe before it.
 ESCAPED = "# Names follow an apostrophe"
@@ -141,6 +141,8 @@ def _read_table(
             f"{tagged!r} is a name, so rows that begin with {tagged[0]} may be edges or comments; "
             "quote such names"
         )
+    if delimited:
+        refuse_tagged_rows(data, rows[0])
     if not trusted:
         _refuse_doubtful_names(body, delimited, names, len(numbers))
     return ends, lone

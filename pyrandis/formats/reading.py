@@ -1,9 +1,10 @@
 """Recognising a graph file's format and reading it."""
 
-import contextlib
+import io
 import re
+import zlib
 from collections.abc import Callable, Iterator
-from fractions import Fraction
+from zipfile import BadZipFile
 
 import numpy as np
 
@@ -12,6 +13,7 @@ from ..graph import Graph
 from ..labels import Labels
 from .edge_list import first_row, read_edge_list
 from .files import FilePath, format_suffix, load, naming
+from .tables import weight
 
 _READERS: dict[str, Callable[[bytes], _core.Listing]] = {
     "dimacs": _core.read_dimacs,
@@ -20,7 +22,7 @@ _READERS: dict[str, Callable[[bytes], _core.Listing]] = {
     "pace": _core.read_dimacs,
     "mtx": _core.read_matrix_market,
 }
-FORMATS = (*_READERS, "graph6", "sparse6", "edgelist")
+FORMATS = (*_READERS, "graph6", "sparse6", "edgelist", "npz")
 
 _HEAD = 1 << 20
 _DIMACS_HEADER = re.compile(rb"\s*p[ \t]+(?:[A-Za-z]\S*[ \t]+)?\d+[ \t]+\d+")
@@ -59,6 +61,8 @@ def _graphs(path: FilePath, format: str | None, header: bool | None) -> Iterator
             yield _read_bare_rows(data, header)
         elif format == "edgelist":
             yield read_edge_list(data, header, trusted=True)
+        elif format == "npz":
+            yield _read_archive(data)
         elif format in _READERS:
             listing = _READERS[format](data)
             del data  # The text is larger than the graph, and need not share the memory with it.
@@ -69,6 +73,8 @@ def _graphs(path: FilePath, format: str | None, header: bool | None) -> Iterator
 
 def _recognise(head: bytes, suffix: str) -> str | None:
     """The format, or None for rows of ids with nothing to mark them."""
+    if suffix == ".npz":
+        return "npz"
     lines = [line.strip() for line in head.splitlines()[:20_000]]
     content = [line for line in lines if line and not line.startswith((b"%", b"#"))]
     if not any(lines):
@@ -108,19 +114,12 @@ def _has_edge_marks(lines: list[bytes]) -> bool:
 
 
 def _build(listing: _core.Listing) -> Graph:
+    """A weight that is not written is 1, as in DIMACS."""
     written = listing.weights
     adjacency, loops = listing.build()
     labels = Labels(range(listing.first_id, listing.first_id + adjacency.n))
     graph = Graph._of(adjacency, labels, loops_dropped=loops)
-    return Graph(graph, weights=map(_weight, written)) if written else graph
-
-
-def _weight(text: str) -> object:
-    """Text that is no number is left for Graph to refuse by vertex. DIMACS's default is 1."""
-    for kind in (int, Fraction if "/" in text else float):
-        with contextlib.suppress(ValueError, ZeroDivisionError):
-            return kind(text or "1")
-    return text
+    return Graph(graph, weights=(weight(text or "1") for text in written)) if written else graph
 
 
 def _read_graph6(data: bytes) -> Iterator[Graph]:
@@ -129,6 +128,15 @@ def _read_graph6(data: bytes) -> Iterator[Graph]:
             with naming(f"line {number}"):
                 graph = _build(_core.read_graph6(line.strip()))
             yield graph
+
+
+def _read_archive(data: bytes) -> Graph:
+    """A graph that a sweep kept."""
+    try:
+        arrays = np.load(io.BytesIO(data))
+        return Graph(arrays["edge_index"].T, len(arrays["x"]))
+    except (LookupError, TypeError, ValueError, EOFError, BadZipFile, zlib.error):
+        raise ValueError("this is not a whole npz file with the arrays edge_index and x") from None
 
 
 def _read_bare_rows(data: bytes, header: bool | None) -> Graph:

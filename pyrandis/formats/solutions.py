@@ -1,5 +1,6 @@
 """Files that hold a set of vertices."""
 
+import csv
 import json
 import re
 
@@ -7,13 +8,17 @@ import numpy as np
 
 from ..graph import Graph
 from ..labels import Indices, Vertices
-from .files import FilePath, load, naming, replacing
+from .files import FilePath, format_suffix, load, naming, replacing
 from .tables import integer
 
 _HEADER = re.compile(r"# pyrandis set 1: (\d+) of (\d+) vertices(?:, numbered from (-?\d+))?")
 
 
 _ZERO_DECIMALS = re.compile(r"\.0*(e\+00)?(?![\de])")
+# Runs too long to be ids, or three single digits, of which one would be a repeat.
+_BITS = re.compile(r"(?:[01]{19,}+\s*+)++|[01](?:[\s,;]++[01]){2,}+")
+_TABLES = {".csv", ".tsv"}
+_COLUMN = "vertex"
 _PACE_HEADER = re.compile(r"s\s+vc\s+(\d+)\s+(\d+)")
 
 SOLUTION_FORMATS = ("list", "pace", "kamis")
@@ -25,7 +30,8 @@ def write_solution(
     """Write a set, which is a vertex cover if `cover`.
 
     A list has a vertex a line, after a comment that says how the graph numbers its vertices. KaMIS
-    has a 0 or 1 for each vertex. PACE always holds the cover, numbered from 1.
+    has a 0 or 1 for each vertex. PACE always holds the cover, numbered from 1. In a file named as a
+    table, the list is a column with a header.
     """
     labels = graph._labels
     chosen = np.bincount(labels.indices(vertices), minlength=graph.n)
@@ -34,6 +40,8 @@ def write_solution(
     elif format == "pace":
         covering = np.flatnonzero(chosen == cover) + 1
         lines = [f"s vc {graph.n} {len(covering)}", *covering.tolist()]
+    elif format_suffix(path) in _TABLES:
+        lines = [_COLUMN, *(vertices.tolist() if labels.numeric else map(_cell, vertices))]
     else:
         numbering = "" if labels.first is None else f", numbered from {labels.first}"
         lines = [
@@ -42,6 +50,12 @@ def write_solution(
         ]
     with replacing(path) as stream:
         stream.write("".join(f"{line}\n" for line in lines).encode())
+
+
+def _cell(name: str) -> str:
+    """Quoted, and after an apostrophe if a spreadsheet would take it for a number or a formula."""
+    text = name if name[0].isalpha() else f"'{name}"
+    return '"{}"'.format(text.replace('"', '""'))
 
 
 def read_solution(graph: Graph, path: FilePath, *, cover: bool = False) -> Vertices:
@@ -61,6 +75,10 @@ def read_solution(graph: Graph, path: FilePath, *, cover: bool = False) -> Verti
             indices = np.flatnonzero(np.frombuffer(bits.encode(), np.uint8) == ord("1"))
         elif text.startswith(("{", "[")):
             indices = _from_json(graph, text)
+        elif _BITS.fullmatch(text):
+            raise ValueError(f"it holds {len(bits)} bits, but the graph has {graph.n} vertices")
+        elif format_suffix(path) in _TABLES:
+            indices = _from_column(graph, lines)
         else:
             indices = _from_list(graph, text)
         return graph._labels.at(graph._set(graph._labels.at(indices), "the set"))
@@ -87,6 +105,20 @@ def _from_json(graph: Graph, text: str) -> Indices:
     if not isinstance(fields.get("vertices"), list):
         raise ValueError("the JSON has no list named vertices")
     return _find(graph, [str(v) for v in fields["vertices"]], fields.get("first_vertex"))
+
+
+def _from_column(graph: Graph, lines: list[str]) -> Indices:
+    """One column, perhaps under a header, or one row."""
+    rows = list(csv.reader(lines, skipinitialspace=True))
+    if len(rows) > 1 and max(map(len, rows)) > 1:
+        raise ValueError("the table must have one column, the vertices")
+    names = [field.strip() for row in rows for field in row]
+    if names[:1] == [_COLUMN]:
+        return _find(graph, [name.removeprefix("'") for name in names[1:]], None)
+    headed = names and names[0].lower() in {"vertices", "name", "id", "node", "label"}
+    return _find(
+        graph, names[1:] if headed and names[0] not in graph._labels.values else names, None
+    )
 
 
 def _from_list(graph: Graph, text: str) -> Indices:

@@ -1,10 +1,12 @@
 """Text tables as people and spreadsheets save them: their rows, titles and header."""
 
+import contextlib
 import csv
 import io
 import itertools
 import re
 from decimal import Decimal
+from fractions import Fraction
 from typing import NamedTuple
 
 NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d{1,2})?")
@@ -31,6 +33,14 @@ def integer(field: str) -> int | None:
         return None
     value = Decimal(field)
     return int(value) if abs(value) < 2**63 and value == int(value) else None
+
+
+def weight(field: str) -> object:
+    """Text that is no number is left for Graph to refuse by vertex."""
+    for kind in (int, Fraction if "/" in field else float):
+        with contextlib.suppress(ValueError, ZeroDivisionError):
+            return kind(field)
+    return field
 
 
 def split_rows(data: bytes) -> tuple[list[Row], bool]:
@@ -69,6 +79,15 @@ def split_rows(data: bytes) -> tuple[list[Row], bool]:
         while row.fields and not row.fields[-1]:
             row.fields.pop()
     return [row for row in rows if row.fields], delimiter != " "
+
+
+def refuse_tagged_rows(data: bytes, first: Row) -> None:
+    """For a delimited table of names, in which a name such as #4 would pass for a comment."""
+    for line, text in enumerate(data.splitlines(), 1):
+        if line > first.line and re.match(rb"[ \t]*[#%]+[^\s#%].*[,;\t|]", text):
+            raise Row(line, [text.decode()]).fault(
+                "may be a row or a comment; quote the name, or put a space after the mark"
+            )
 
 
 def find_body(
@@ -115,7 +134,9 @@ def _find_header(
         first = body - 1
     elif first == 0 and not (delimited and _stands_apart(rows, 0, 2)):
         return None, (0, 1)
-    raise rows[first].fault("may be a header or an edge; say which with the option header")
+    raise rows[first].fault(
+        "may be a header or an edge; say which with the option header (--header or --no-header)"
+    )
 
 
 def _stands_apart(rows: list[Row], position: int, width: int | None = None) -> bool:

@@ -44,8 +44,10 @@ def _peak(d: Real, fugacity: Real) -> Real:
 
 @formula("limit")
 def density(d: Real, fugacity: Real) -> Real | None:
-    """The inverse of `fugacity`. It predicts the mean size from mean counts, and so runs a little
-    high; it is None where it would exceed the first-moment bound."""
+    """Where `weight_exponent` peaks, or None if that is above the first-moment bound.
+
+    It describes the mean counts. A typical graph's hard-core density is a little lower.
+    """
     s = _peak(d, fugacity)
     return s if count_exponent(d, s) >= 0 else None
 
