@@ -41,7 +41,8 @@ def test_weights_for_numbered_vertices(command):
         ("Bob,4\nBob,5\n", "line 2: 'Bob 5' gives a second weight"),
         ("Bob,4\n,5\n", "names no vertex"),
         ("Bob,4\n#5,1\n", "line 2: '#5,1' may be a row or a comment"),
-        ("0,Bob,4\n", "is not a vertex and a weight"),
+        ("0,Bob,4\n", "is not a vertex and then a weight"),
+        ("Bob,4\nTotal,4\n", "may be a total"),
         ('Bob,heavy\n"Smith, J",1\n=1+1,1\n', "vertex 'Bob' must be a finite number"),
     ],
 )
@@ -61,7 +62,7 @@ def test_a_name_is_not_dropped_as_a_comment(tmp_path, mark):
     assert ri.read(path).vertices().tolist() == ["Ann", "Bob", f"{mark}4 Room"]
 
 
-@pytest.mark.parametrize("table", ['name\n"Smith, J"\n=1+1\n', '"Smith, J",=1+1\n'])
+@pytest.mark.parametrize("table", ['Name,\n"Smith, J",\n=1+1,\n', '"Smith, J",=1+1\n'])
 def test_a_set_saved_from_a_spreadsheet(command, table):
     Path("clashes.csv").write_text(CLASHES)
     Path("set.csv").write_text(table)

@@ -19,6 +19,7 @@ _ZERO_DECIMALS = re.compile(r"\.0*(e\+00)?(?![\de])")
 _BITS = re.compile(r"(?:[01]{19,}+\s*+)++|[01](?:[\s,;]++[01]){2,}+")
 _TABLES = {".csv", ".tsv"}
 _COLUMN = "vertex"
+_HEADINGS = {_COLUMN, "vertices", "name", "id", "node", "label"}
 _PACE_HEADER = re.compile(r"s\s+vc\s+(\d+)\s+(\d+)")
 
 SOLUTION_FORMATS = ("list", "pace", "kamis")
@@ -109,16 +110,17 @@ def _from_json(graph: Graph, text: str) -> Indices:
 
 def _from_column(graph: Graph, lines: list[str]) -> Indices:
     """One column, perhaps under a header, or one row."""
-    rows = list(csv.reader(lines, skipinitialspace=True))
+    rows = [
+        list(filter(None, map(str.strip, row))) for row in csv.reader(lines, skipinitialspace=True)
+    ]
     if len(rows) > 1 and max(map(len, rows)) > 1:
         raise ValueError("the table must have one column, the vertices")
-    names = [field.strip() for row in rows for field in row]
+    names = [field for row in rows for field in row]
     if names[:1] == [_COLUMN]:
-        return _find(graph, [name.removeprefix("'") for name in names[1:]], None)
-    headed = names and names[0].lower() in {"vertices", "name", "id", "node", "label"}
-    return _find(
-        graph, names[1:] if headed and names[0] not in graph._labels.values else names, None
-    )
+        names = [name.removeprefix("'") for name in names[1:]]
+    elif names and names[0].lower() in _HEADINGS and names[0] not in graph.vertices().tolist():
+        del names[0]
+    return _find(graph, names, None)
 
 
 def _from_list(graph: Graph, text: str) -> Indices:
