@@ -23,9 +23,12 @@ def instance(name: str) -> Path:
     return path
 
 
-def program(name: str, *arguments: object) -> dict[str, float]:
+def program(name: str, *arguments: object, kernel: str = "") -> dict[str, float]:
     """The figures that bench/NAME.cpp prints."""
-    return json.loads(subprocess.check_output([BUILD / f"bench_{name}", *map(str, arguments)]))
+    command = [BUILD / f"bench_{name}", *map(str, arguments)]
+    return json.loads(
+        subprocess.check_output(command, env={**os.environ, "PYRANDIS_KERNEL": kernel})
+    )
 
 
 def fresh_python(setup: str, statement: str) -> dict[str, float]:

@@ -23,10 +23,10 @@ RECORDED = {
 }
 
 
-def ours(name: str, seconds: float, runs: int, threads: int = 1) -> int:
+def ours(name: str, seconds: float, runs: int, threads: int = 1, kernel: str = "") -> int:
     """The median size over seeds."""
     sizes = [
-        program("solve", instance(name), "auto", seconds, threads, seed)["size"]
+        program("solve", instance(name), "auto", seconds, threads, seed, kernel=kernel)["size"]
         for seed in range(runs)
     ]
     return statistics.median_low(sizes)
@@ -42,6 +42,7 @@ def main() -> None:
         "graph",
         "pyrandis, 1 s",
         "pyrandis, 10 s",
+        "plain kernel, 10 s",
         "dwave-samplers",
         "CHILS",
         "recorded, 10 s",
@@ -54,6 +55,7 @@ def main() -> None:
             graph = make_instance.build(name)
             theirs = [peers.dwave(*graph, 10), peers.chils(*graph, 10)]
         sizes = [ours(name, seconds, arguments.runs) for seconds in (1, 10)]
+        sizes.append(ours(name, 10, 1, kernel="plain"))
         row(model, *sizes, *theirs, *(recorded if arguments.graph_seed == 1 else ["", ""]))
 
 

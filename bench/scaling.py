@@ -1,7 +1,6 @@
-"""Threads, long runs, instruction sets, large graphs, and the size against time."""
+"""Threads, long runs, large graphs, and the size against time."""
 
 import argparse
-import os
 import statistics
 
 from harness import fresh_python, heading, instance, program, row
@@ -13,7 +12,7 @@ import pyrandis as ri
 def threads() -> None:
     heading("graph", "1 thread, 10 s", "2 threads, 6 s")
     for model in ("gnm-100000-5", "gnm-100000-20", "reg-1000000-3", "gnm-1000000-10"):
-        row(model, ours(f"{model}-1", 10, 1), ours(f"{model}-1", 6, 1, threads=2))
+        row(model, ours(f"{model}-1", 10, 3), ours(f"{model}-1", 6, 3, threads=2))
 
 
 def long_runs() -> None:
@@ -21,14 +20,6 @@ def long_runs() -> None:
     for model in ("gnp-10000-0.02", "reg-50000-20", "reg-50000-100"):
         size = ours(f"{model}-1", 60, 1, threads=2)
         row(model, size, f"{size / int(model.split('-')[1]):.5f}")
-
-
-def plain_kernel() -> None:
-    heading("graph", "plain kernel, 10 s", "best peer, 10 s")
-    os.environ["PYRANDIS_KERNEL"] = "plain"
-    for model, (peer, _) in RECORDED.items():
-        row(model, ours(f"{model}-1", 10, 1), peer)
-    del os.environ["PYRANDIS_KERNEL"]
 
 
 def large_graphs() -> None:
@@ -49,7 +40,7 @@ def time_to_equal() -> None:
     """The annealer cools over its whole budget, so each point is a run of its own."""
     from matplotlib.figure import Figure
 
-    limits = [10 / 2**k for k in range(9, 2, -1)]
+    limits = [10 ** (k / 5) for k in range(-12, 1)]
     figure = Figure(figsize=(8, 4.5), layout="constrained")
     ax = figure.add_subplot(
         xscale="log",
@@ -57,7 +48,7 @@ def time_to_equal() -> None:
         ylabel="size / the best peer's in 10 s",
         ylim=(0.97, 1.03),
     )
-    heading("graph", "least limit tried that equals the best peer's 10 s", "ratio")
+    heading("graph", "seconds to equal the best peer's 10 s", "ratio")
     for model, (peer, _) in RECORDED.items():
         graph = ri.read(instance(f"{model}-1"))
         sizes = [
@@ -67,7 +58,7 @@ def time_to_equal() -> None:
             for t in limits
         ]
         ax.plot(limits, [size / peer for size in sizes], marker="o", markersize=3, label=model)
-        least = next((t for t, size in zip(limits, sizes, strict=True) if size >= peer), None)
+        least = next((t for i, t in enumerate(limits) if min(sizes[i:]) >= peer), None)
         row(model, *((least, 10 / least) if least else (f"over {limits[-1]}", "")))
     ax.axhline(1, color="0.3", linewidth=1)
     figure.legend(loc="outside right center", fontsize="small")
@@ -75,7 +66,7 @@ def time_to_equal() -> None:
 
 
 def main() -> None:
-    parts = {f.__name__: f for f in (threads, long_runs, plain_kernel, large_graphs, time_to_equal)}
+    parts = {f.__name__: f for f in (threads, long_runs, large_graphs, time_to_equal)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("part", choices=parts)
     parts[parser.parse_args().part]()

@@ -17,7 +17,7 @@ import pyrandis as ri
 PLAN = """task = "solve"
 repeats = 60
 graph = { model = "gnm", n = 400, d = 20 }
-options = { effort = 0.01 }
+options = { time_limit = 0.03 }
 """
 
 
