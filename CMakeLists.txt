@@ -4,6 +4,9 @@ project(pyrandis VERSION 0.1.0 LANGUAGES CXX)
 option(PYRANDIS_PYTHON "Build the Python extension, as pip does" OFF)
 option(PYRANDIS_BENCH "Build the benchmarks" OFF)
 
+# There are no modules, and the scan needs a tool that clang is often installed without.
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+
 find_package(Threads REQUIRED)
 
 add_library(pyrandis INTERFACE)
