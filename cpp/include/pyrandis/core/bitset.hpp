@@ -61,6 +61,17 @@ struct Bitset {
 
     /// The least member of a set that is not empty.
     [[nodiscard]] unsigned first() const {
+        if constexpr (Words <= 4) {
+            // Which word has it is hard to predict, so masks choose in place of branches.
+            std::uint64_t word = 0;
+            unsigned skipped = 0;
+            for (std::size_t i = Words; i-- > 0;) {
+                const std::uint64_t empty = 0 - std::uint64_t{words[i] == 0};
+                word = words[i] | (word & empty);
+                skipped = (skipped + 64) & empty;
+            }
+            return skipped + std::countr_zero(word);
+        }
         unsigned i = 0;
         while (i + 1 < Words && words[i] == 0) ++i;
         return 64 * i + std::countr_zero(words[i]);

@@ -24,7 +24,7 @@ class CliqueCover {
         adjacency_ = adjacency.data();
         if (cliques_.size() < limit) {
             cliques_.resize(limit);
-            forced_.resize(limit + 1);
+            forced_.resize(limit + 2);
             excluded_.resize(limit + 1);
         }
         Set rest = candidates;
@@ -120,7 +120,8 @@ class CliqueCover {
                 needed = cliques_[index];
                 const Set left = needed & open;
                 if (!left.any()) return true;
-                if (!left.several()) forced_[steps++] = index;
+                forced_[steps] = index;
+                steps += left.several() ? 0 : 1;
                 return false;
             });
             if (!emptied) continue;

@@ -27,7 +27,8 @@ class DenseState {
                 row(v)[u / group * lanes + u % lanes] |= 1 << (u % group / lanes);
             }
         }
-        for (const Vertex v : start) move(v);
+        Tally unused;
+        for (const Vertex v : start) move(v, unused);
     }
 
     static unsigned team_size() { return 1; }
@@ -46,8 +47,7 @@ class DenseState {
                        ahead & movers<Isa>(counts, chosen_[block], tickets[block])) {
                 const int bit = std::countr_zero(moving);
                 ahead = ~std::uint64_t{1} << bit;
-                tally.gain += move(static_cast<Vertex>(64 * block + bit));
-                tally.work += 40 + groups_ * 12;
+                move(static_cast<Vertex>(64 * block + bit), tally);
             }
         }
         return tally;
@@ -78,19 +78,20 @@ class DenseState {
         }
     }
 
-    /// Returns the gain.
-    std::int64_t move(Vertex v) {
+    void move(Vertex v, Tally& tally) {
         const bool leaving = contains(v);
         std::int64_t count = counts_[v];
         if (graph_.degree(v) >= counter_range && size_ >= counter_range) {
             count =
                 std::ranges::count_if(graph_.neighbors(v), [&](Vertex u) { return contains(u); });
-            if (!leaving && count >= counter_range) return 0;
+            tally.work += 2 * std::uint64_t{graph_.degree(v)};
+            if (!leaving && count >= counter_range) return;
         }
         chosen_[v / 64] ^= std::uint64_t{1} << (v % 64);
         leaving ? update<-1>(v) : update<+1>(v);
         size_ += leaving ? -1 : 1;
-        return leaving ? count - 1 : 1 - count;
+        tally.gain += leaving ? count - 1 : 1 - count;
+        tally.work += 40 + groups_ * 12;
     }
 
     const Graph& graph_;

@@ -170,6 +170,7 @@ class SparseState {
             std::int64_t count = counts[slot];
             if (row.size() >= counter_range) {
                 count = std::ranges::count_if(row, [&](Vertex other) { return contains(other); });
+                tally.work += 2 * row.size();
                 if (step > 0 && count >= counter_range) continue;
             }
             chosen_[slot / 64] ^= std::uint64_t{1} << (slot % 64);
