@@ -16,8 +16,8 @@ import pyrandis as ri
 
 PLAN = """task = "solve"
 repeats = 60
-graph = { model = "gnm", n = 400, d = 20 }
-options = { time_limit = 0.03 }
+graph = { model = "gnm", n = 4000, d = 20 }
+options = { effort = 0.01 }
 """
 
 
