@@ -198,13 +198,14 @@ def _is_mapping(weights: Any) -> bool:
 
 
 def _look_up(weights: Any, nodes: Collection[Any]) -> list[Any]:
-    implied = "; integers in pairs are the vertices 0 to n - 1" if isinstance(nodes, range) else ""
+    numbered = isinstance(nodes, range) and nodes
+    implied = f"; the vertices are {numbered[0]} to {numbered[-1]}" if numbered else ""
     if missing := [node for node in nodes if node not in weights]:
         raise ValueError(f"weights has no weight of vertex {show(missing[0])}{implied}")
     if len(weights) > len(nodes):
         unused = Counter(weights.keys()) - Counter(nodes)
         name = next(iter(unused))
-        if name in nodes:
+        if name in set(nodes):
             raise ValueError(f"weights has several weights of vertex {show(name)}")
         remedy = implied or "; Graph(pairs, weights=...) makes such names isolated vertices"
         raise ValueError(f"weights has a weight of {show(name)}, which is not a vertex{remedy}")

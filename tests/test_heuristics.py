@@ -42,6 +42,13 @@ def test_subgraph_searches_reach_konigs_bound(name, threads):
     assert len(found) == len(network) - len(matching) // 2
 
 
+def test_peeling_leaves_no_vertex_free():
+    for seed in range(20):
+        graph = ri.gnm(2000, d=12, seed=seed)
+        found = run("peeling", graph, 4e5, seed=seed)
+        assert len(set(found).union(*map(graph.neighbors, found))) == graph.n
+
+
 def test_peeling_gains_more_than_further_annealing():
     graph = ri.gnm(40_000, d=6, seed=1)
     short, longer = (

@@ -1,12 +1,12 @@
 // Improving a set by solving, again and again, a large subgraph that contains it.
 //
 // A vertex with many neighbours in a good set is unlikely to be in a better one. Without such
-// vertices the reductions solve what is left, often most of a sparse graph, and so find exchanges
-// of hundreds of vertices that no local move does.
+// vertices the reductions solve what is left, often most of a sparse graph, and so find long
+// chains of exchanges that no local move does.
 #pragma once
 
 #include "pyrandis/core/build.hpp"
-#include "pyrandis/search/bracket.hpp"
+#include "pyrandis/search/greedy.hpp"
 #include "pyrandis/search/peeling.hpp"
 #include "pyrandis/search/reduce/rules.hpp"
 #include "pyrandis/search/reduce/subgraph.hpp"
@@ -63,7 +63,7 @@ Vertices improve_in_rounds(const Graph& graph, const Bracket& start, unsigned no
         }
         budget.report(best.vertices.size());
     }
-    return std::move(best.vertices);
+    return repair(graph, best.vertices);  // A vertex left out may have become free.
 }
 
 }  // namespace detail
