@@ -94,6 +94,7 @@ inline WeightedBracket search_weighted(const Graph& graph, const Weights& weight
 
         const Membership first = membership(graph.n(), best.vertices);
         std::vector<WeightedBracket> brackets;
+        brackets.reserve(parts.size());
         for (const Subgraph& part : parts) {
             brackets.push_back(weighted_greedy(part.graph, select(state.weights, part.original),
                                                part.restrict(first)));
