@@ -27,6 +27,23 @@ py::array_t<std::int64_t> edge_array(const Graph& graph) {
     return array;
 }
 
+// NOLINTNEXTLINE(performance-unnecessary-value-param): pybind11 fixes the signature.
+void translate_shortage(std::exception_ptr error) {
+    const auto raise = [](const char* what) {
+        const std::string message =
+            text(what, "; this process may use ", usable_memory() >> 20, " MB");
+        py::set_error(PyExc_MemoryError, message.c_str());
+    };
+    try {
+        if (error) std::rethrow_exception(error);
+    } catch (const std::bad_alloc&) {
+        raise("out of memory");
+    } catch (const std::system_error& failure) {
+        if (failure.code() != std::errc::resource_unavailable_try_again) throw;
+        raise("a thread could not be started, for lack of memory or by a limit on processes");
+    }
+}
+
 }  // namespace
 
 void bind_core(py::module_& module) {
@@ -50,7 +67,9 @@ void bind_core(py::module_& module) {
         });
 
     py::register_exception<OutOfReach>(module, "OutOfReach", PyExc_ValueError);
-    module.def("machine_memory", &machine_memory);
+    py::register_local_exception_translator(&translate_shortage);
+    module.def("usable_memory", &usable_memory);
+    module.def("cgroup_memory", &cgroup_memory);
     module.def("require_within_limits", &require_within_limits);
     module.def("active_variant",
                [] { return variant_names[static_cast<std::size_t>(active_variant())]; });

@@ -21,10 +21,11 @@ void bind_formats(py::module_& module) {
         .def_readonly("first_id", &Listing::first_id)
         .def_readonly("weights", &Listing::weights)
         .def("build", [](Listing& listing) {
-            return run([&](Control& control) {
-                const std::size_t loops = listing.count_loops();
-                return std::pair(from_edges(listing.n, std::move(listing.edges), control), loops);
+            const Vertices looped = looped_vertices(listing.edges);
+            Graph graph = run([&](Control& control) {
+                return from_edges(listing.n, std::move(listing.edges), control);
             });
+            return py::make_tuple(std::move(graph), to_array(looped));
         });
 
     module.def("read_dimacs", reader(&read_dimacs));
@@ -32,11 +33,15 @@ void bind_formats(py::module_& module) {
     module.def("read_metis", reader(&read_metis));
     module.def("read_matrix_market", reader(&read_matrix_market));
     module.def("read_graph6", reader(&read_graph6));
-    module.def("read_id_pairs", [](std::string_view data) -> py::object {
-        const auto pairs = run([&](Control& control) { return read_id_pairs(data, control); });
-        if (!pairs) return py::none();
-        return py::make_tuple(to_array(pairs->ids), pairs->fewest_numbers, pairs->most_numbers);
-    });
+    module.def("read_id_pairs",
+               [](std::string_view data, std::uint64_t first_line, char delimiter,
+                  std::size_t width) -> py::object {
+                   const auto pairs = run([&](Control& control) {
+                       return read_id_pairs(data, first_line, delimiter, width, control);
+                   });
+                   if (!pairs) return py::none();
+                   return py::make_tuple(to_array(pairs->ends), to_array(pairs->lone));
+               });
 
     module.def("write_edges", [](const Graph& graph, std::string_view prefix, Vertex first_id) {
         return run([&](Control& control) { return write_edges(graph, prefix, first_id, control); });

@@ -172,15 +172,15 @@ void bind_gibbs(py::module_& module) {
     });
 
     module.def("integrate", [](const Graph& graph, std::optional<double> given, std::uint64_t k,
-                               double effort, unsigned threads, std::uint64_t seed,
-                               const py::object& progress) {
-        const EstimateOptions options{.effort = effort, .threads = threads, .seed = seed};
+                               const VertexArray& start, std::uint64_t sweeps, unsigned threads,
+                               std::uint64_t seed, const py::object& progress) {
+        const EstimateOptions options{.sweeps = sweeps, .threads = threads, .seed = seed};
+        const Vertices dense = to_vertices(start);
         return run(progress, [&](Control& control) {
             const double fugacity = given ? *given : fugacity_for_size(graph, k, options, control);
-            std::vector<std::array<double, 3>> rows;
-            for (const RoundTrip& trip : integrate(graph, fugacity, k, options, control)) {
-                rows.push_back({trip.rising, trip.falling, trip.frequency});
-            }
+            std::vector<std::array<double, 4>> rows;
+            for (const auto& [up, down] : integrate(graph, fugacity, k, dense, options, control))
+                rows.push_back({up.integral, down.integral, up.frequency, down.frequency});
             return std::pair(fugacity, rows);
         });
     });

@@ -23,7 +23,13 @@ void bind_models(py::module_& module) {
 
     module.def("gnp", generator(&gnp));
     module.def("gnm", generator(&gnm));
-    module.def("gnm_star", generator(&gnm_star));
+    module.def("gnm_star", [](std::uint64_t n, std::uint64_t m, std::uint64_t seed) {
+        return run([&](Control& control) {
+            Buffer<Edge> pairs = gnm_star_pairs(n, m, seed, control);
+            const std::size_t loops = looped_vertices(pairs).size();
+            return std::pair(from_edges(n, std::move(pairs), control), loops);
+        });
+    });
     module.def("random_regular", generator(&random_regular));
     module.def(
         "planted", [](std::uint64_t n, std::uint64_t k, std::uint64_t m, std::uint64_t seed) {

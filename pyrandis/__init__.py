@@ -24,7 +24,7 @@ from .graph import Graph
 from .models import gnm, gnm_star, gnp, planted, random_regular
 from .search import Interrupted, Solution, max_clique, min_vertex_cover, solve
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 __all__ = [
     "Estimate",

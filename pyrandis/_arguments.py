@@ -2,12 +2,13 @@
 
 import math
 import numbers
-import os
 import secrets
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from fractions import Fraction
 from typing import Any, Protocol
+
+import loky
 
 MAX_THREADS = 1024
 
@@ -66,7 +67,7 @@ def resolve_seed(seed: int | None) -> int:
 def resolve_threads(threads: int | None) -> int:
     if threads is not None:
         return natural("threads", threads, 1, MAX_THREADS)
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    return min(int(loky.cpu_count()), MAX_THREADS)
 
 
 class Progress(Protocol):

@@ -1,8 +1,8 @@
 """Reading other libraries' graphs, and lists of edges. None of those libraries is imported."""
 
 import itertools
-import math
 import sys
+from collections import Counter
 from collections.abc import Callable, Collection, Hashable, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
@@ -10,7 +10,12 @@ import numpy as np
 
 from . import _core
 from ._arguments import natural
-from .labels import Indices, Vertices
+from .labels import Indices, Vertices, is_missing, show
+
+# Integers in pairs stand for 0 to n - 1. Where those that occur are fewer than one in this many,
+# and the rest are more than a small example would have, they are more likely ids.
+MAX_SPARSITY = 10
+FEW_VERTICES = 50
 
 
 class Source(NamedTuple):
@@ -44,6 +49,10 @@ def _pairs(edges: Iterable[Iterable[int]]) -> Indices:
 
 def from_library(graph: Any) -> Source | None:
     """Directions are dropped. None if the graph is of no type known here."""
+    # G.edges belongs to G, and a view of all of them stands for it: its ids are labels, and its
+    # isolated nodes are vertices.
+    if type(graph).__name__.endswith("EdgeView") and (whole := from_library(graph._graph)):
+        return whole._replace(attribute=None)
     library = library_of(graph)
     if library == "networkx":
         place = {node: i for i, node in enumerate(graph)}
@@ -82,28 +91,52 @@ def from_library(graph: Any) -> Source | None:
     return None
 
 
-def from_edges(edges: Iterable[Any], n: int | None, further: Collection[Hashable]) -> Source:
+def as_mapping(weights: Any) -> Any:
+    """A pandas Series, or pairs of a vertex and a weight, as a dict. A sequence as a list."""
+    if hasattr(weights, "columns"):
+        raise TypeError("weights must be one column, as in table.set_index('name')['weight']")
+    if isinstance(weights, np.ndarray):
+        return weights.tolist()
+    if isinstance(weights, str | Mapping | set | frozenset) or not isinstance(weights, Iterable):
+        return weights
+    items = list(getattr(weights, "items", lambda: weights)())
+    if not items or not all(isinstance(item, tuple) and len(item) == 2 for item in items):
+        return items
+    if len(mapping := dict(items)) < len(items):
+        name = Counter(name for name, _ in items).most_common(1)[0][0]
+        raise ValueError(f"weights has several weights of vertex {show(name)}")
+    return mapping
+
+
+def from_edges(edges: Any, n: int | None, weights: Any) -> Source:
     """Integers are the vertices 0 to n - 1. Anything else names the vertices that occur, and then
-    the `further` names are vertices too."""
+    the further keys of the weights are vertices too."""
+    further = list(weights) if isinstance(weights, Mapping) else []
+    weighed = len(weights) if isinstance(weights, Mapping | list) else 0
     # A table's integers are ids, as they are in the file that it came from.
-    named = hasattr(edges, "columns") and n is None
-    if hasattr(edges, "__array__"):
+    is_table = hasattr(edges, "columns")
+    named = is_table and n is None
+    if is_table:
+        # Column by column, since a type common to both may be float.
+        columns = [x for _, x in edges.items()] if hasattr(edges, "items") else edges.get_columns()
+        edges = zip(*(_whole(column.to_list()) for column in columns), strict=True)
+    elif hasattr(edges, "__array__"):
         edges = np.asarray(edges)
-    if isinstance(edges, np.ndarray) and edges.dtype.kind in "iuf" and not named:
-        return _from_numbers(edges, n)
+    if isinstance(edges, np.ndarray) and edges.dtype.kind in "iuf":
+        return _from_numbers(edges, n, weighed)
     if isinstance(edges, str | bytes | Mapping) or not isinstance(edges, Iterable):
         raise TypeError(f"edges must be pairs of vertices or a graph, not {type(edges).__name__}")
     ends: list[Any] = []
     for edge in edges.tolist() if isinstance(edges, np.ndarray) else edges:
         if isinstance(edge, str | bytes) or not isinstance(edge, Collection) or len(edge) != 2:
             raise ValueError(f"edges must be pairs of vertices, not {edge!r}")
-        if any(end is None or (isinstance(end, float) and math.isnan(end)) for end in edge):
+        if any(map(is_missing, edge)):
             raise ValueError(f"edges: a vertex is missing in row {len(ends) // 2}, {edge!r}")
         ends.extend(edge)
     if not named and all(
         issubclass(kind, int | np.integer) for kind in set(map(type, ends or further))
     ):
-        return _from_numbers(np.array(ends, dtype=object).reshape(-1, 2), n)
+        return _from_numbers(np.array(ends, dtype=object).reshape(-1, 2), n, weighed)
     place: dict[Hashable, int] = {}
     places = [place.setdefault(end, len(place)) for end in ends]
     place |= dict.fromkeys(further, 0)  # Only the keys matter from here on.
@@ -115,7 +148,17 @@ def from_edges(edges: Iterable[Any], n: int | None, further: Collection[Hashable
     return Source(list(place), np.array(places, dtype=np.int64).reshape(-1, 2))
 
 
-def _from_numbers(ends: Any, n: int | None) -> Source:
+def _whole(column: list[Any]) -> list[Any]:
+    """A column of ids becomes floats when it has had a gap."""
+    if not all(isinstance(x, float) and x.is_integer() for x in column):
+        return column
+    if any(abs(x) >= 2**53 for x in column):
+        raise ValueError("edges: ids of 2^53 or more lose digits as floats; load them as integers")
+    return list(map(int, column))
+
+
+def _from_numbers(ends: Any, n: int | None, weighed: int) -> Source:
+    """`weighed` is the number of weights, which can show that absent ids are meant."""
     if ends.size and (ends.ndim != 2 or ends.shape[1] != 2):
         raise ValueError(f"edges must be pairs of vertices, not an array of shape {ends.shape}")
     if ends.dtype.kind == "f" and not (np.isfinite(ends).all() and (ends == np.floor(ends)).all()):
@@ -125,6 +168,18 @@ def _from_numbers(ends: Any, n: int | None) -> Source:
     needed = int(ends.max()) + 1 if ends.size else 0
     if n is not None and needed > n:
         raise ValueError(f"edges: vertices must be below n = {n}, not {needed - 1}")
+    if n is None and needed > max(FEW_VERTICES, weighed):
+        present = (
+            len(np.unique(ends))
+            if needed > ends.size
+            else np.count_nonzero(np.bincount(ends.ravel().astype(np.int64)))
+        )
+        if needed > MAX_SPARSITY * present:
+            raise ValueError(
+                f"edges: only {present} of the ids 0 to {needed - 1} occur. If all are vertices, "
+                f"give n={needed}; if only those that occur, pass pandas.DataFrame(edges) or "
+                "networkx.Graph(edges)"
+            )
     n = needed if n is None else n
     _core.require_within_limits(natural("n", n), ends.size // 2)
     return Source(range(n), ends.reshape(-1, 2).astype(np.int64, copy=False))

@@ -1,6 +1,5 @@
 """The graph type."""
 
-from collections import Counter
 from collections.abc import Collection, Iterable, Mapping
 from typing import Any
 
@@ -8,7 +7,7 @@ import numpy as np
 
 from . import _core
 from ._arguments import natural
-from .conversions import Source, from_edges, from_library, library_of
+from .conversions import Source, as_mapping, from_edges, from_library, library_of
 from .labels import Indices, Labels, Vertices, show
 from .weights import Weights
 
@@ -22,11 +21,12 @@ class Graph:
         edges: Pairs of vertices, a NetworkX, igraph or rustworkx graph, or a SciPy sparse matrix.
             In pairs, integers are the vertices 0 to n - 1 and anything else is a label. In a
             pandas table without `n`, integers are labels too.
-        n: The number of vertices, if more than the pairs show.
+        n: The number of vertices, if more than the pairs show. Integer pairs that leave out nine
+            in ten of the vertices need it.
         weights: A number for each vertex, in the order of the source's vertices; a mapping from
-            vertices to numbers; the name of a node attribute; or False for none. By default the
-            node attribute "weight" is used if there is one. Beside pairs of labels, a mapping's
-            further keys are isolated vertices.
+            vertices to numbers, or such pairs; the name of a node attribute; or False for none.
+            By default the node attribute "weight" is used if there is one. Beside pairs of labels,
+            a mapping's further keys are isolated vertices.
     """
 
     _adjacency: _core.Graph
@@ -35,17 +35,16 @@ class Graph:
     _origin: dict[str, Any]
 
     def __init__(self, edges: Any, n: int | None = None, weights: Any = None) -> None:
-        n = n if n is None else natural("n", n)
+        n, weights = n if n is None else natural("n", n), as_mapping(weights)
         if isinstance(edges, Graph):
             self._adopt(edges._adjacency, edges._labels, **edges._origin)
             self._weights = edges._weights if weights is None else None
             source, places = Source(edges._labels.values, np.empty(0, np.int64)), None
         else:
-            weighed = list(weights.keys()) if _is_mapping(weights) else []
-            source = from_library(edges) or from_edges(edges, n, weighed)
+            source = from_library(edges) or from_edges(edges, n, weights)
             labels, places = Labels.of(source.nodes)
             ends = source.ends if places is None else places[source.ends]
-            self._adopt(_core.Graph(len(labels), ends), labels)
+            self._adopt(_core.Graph(len(labels), ends), labels, looped=_looped(ends))
         if n not in {None, self.n}:
             raise ValueError(f"n is {n} but the graph has {self.n} vertices")
         if (values := _weight_values(source, weights)) is not None:
@@ -63,6 +62,22 @@ class Graph:
         graph = cls.__new__(cls)
         graph._adopt(adjacency, labels, **origin)
         return graph
+
+    @classmethod
+    def _from_pairs(cls, labels: Labels, pairs: Indices, **origin: Any) -> "Graph":
+        return cls._of(_core.Graph(len(labels), pairs), labels, looped=_looped(pairs), **origin)
+
+    def _with_vertices(self, further: list[Any]) -> "Graph":
+        """With further isolated vertices, and no weights."""
+        labels, places = Labels.of([*self.vertices().tolist(), *further])
+        pairs = np.vstack([self._adjacency.edges(), np.column_stack([self._looped] * 2)])
+        return Graph._from_pairs(labels, pairs if places is None else places[pairs])
+
+    @property
+    def _looped(self) -> Indices:
+        """The vertices that had a loop in the source."""
+        looped: Indices = self._origin.get("looped", np.empty(0, np.int64))
+        return looped
 
     @property
     def n(self) -> int:
@@ -91,8 +106,8 @@ class Graph:
 
     @property
     def loops_dropped(self) -> int:
-        """How many vertices had a self-loop in the file that the graph was read from."""
-        return int(self._origin.get("loops_dropped", 0))
+        """How many vertices had a self-loop in the source of the graph."""
+        return int(self._origin.get("loops_dropped", len(self._looped)))
 
     def vertices(self) -> Vertices:
         """The labels of all vertices, in vertex order."""
@@ -192,21 +207,17 @@ class Graph:
             self._weights = Weights(state["weights"].tolist(), labels)
 
 
-def _is_mapping(weights: Any) -> bool:
-    """A pandas Series counts, and goes by its index."""
-    return isinstance(weights, Mapping) or hasattr(weights, "to_dict")
+def _looped(pairs: Indices) -> Indices:
+    return np.unique(pairs[pairs[:, 0] == pairs[:, 1], 0])
 
 
-def _look_up(weights: Any, nodes: Collection[Any]) -> list[Any]:
+def _look_up(weights: Mapping[Any, Any], nodes: Collection[Any]) -> list[Any]:
     numbered = isinstance(nodes, range) and nodes
     implied = f"; the vertices are {numbered[0]} to {numbered[-1]}" if numbered else ""
     if missing := [node for node in nodes if node not in weights]:
         raise ValueError(f"weights has no weight of vertex {show(missing[0])}{implied}")
     if len(weights) > len(nodes):
-        unused = Counter(weights.keys()) - Counter(nodes)
-        name = next(iter(unused))
-        if name in set(nodes):
-            raise ValueError(f"weights has several weights of vertex {show(name)}")
+        name = next(iter(weights.keys() - set(nodes)))
         remedy = implied or "; Graph(pairs, weights=...) makes such names isolated vertices"
         raise ValueError(f"weights has a weight of {show(name)}, which is not a vertex{remedy}")
     return [weights[node] for node in nodes]
@@ -223,15 +234,13 @@ def _weight_values(source: Source, weights: Any) -> list[Any] | None:
         if weights is None or len(source.nodes) == 0:
             return None
         raise ValueError(f"weights: no vertex has the attribute {weights!r}")
-    if hasattr(weights, "columns"):
-        raise TypeError("weights must be one column, as in table.set_index('name')['weight']")
-    if _is_mapping(weights):
+    if isinstance(weights, Mapping):
         return _look_up(weights, source.nodes)
     if isinstance(weights, set | frozenset) or not isinstance(weights, Iterable):
         raise TypeError(
             f"weights must be numbers, a mapping, an attribute's name or False, not {weights!r}"
         )
-    return list(weights.tolist() if isinstance(weights, np.ndarray) else weights)
+    return list(weights)
 
 
 def as_weighted_graph(graph: Any, weights: Any = None) -> Graph:

@@ -18,6 +18,12 @@ def _is_int64(value: Any) -> bool:
     return whole and -(2**63) <= value < 2**63
 
 
+def is_missing(value: Any) -> bool:
+    """Whether it is None, or a NaN, NaT or NA: those are not equal to themselves."""
+    same = value == value
+    return value is None or not (isinstance(same, bool | np.bool_) and same)
+
+
 class Labels:
     """A range, an increasing array of integers, or an object array of anything else."""
 
@@ -37,6 +43,9 @@ class Labels:
             raise ValueError(f"two vertices have the name {Counter(nodes).most_common(1)[0][0]!r}")
         if all(map(_is_int64, nodes)):
             return number_ids(np.array(nodes, dtype=np.int64))
+        for place, node in enumerate(nodes):
+            if is_missing(node):
+                raise ValueError(f"the name of vertex {place} is missing: it is {node!r}")
         return cls(np.fromiter(nodes, dtype=object, count=len(nodes))), None
 
     def __len__(self) -> int:
@@ -64,9 +73,14 @@ class Labels:
         names = [str(label) for label in self.values]
         for name in names:
             if name.strip().splitlines() != [name]:
-                raise ValueError(f"the label {name!r} cannot be written on a line of its own")
+                raise ValueError(
+                    f"a text file cannot hold the label {name!r}; a pickle can, and dimacs "
+                    "numbers the vertices"
+                )
         if len(set(names)) < len(names):
-            raise ValueError("two labels would be written as the same text")
+            raise ValueError(
+                "two labels would be written as the same text; a pickle keeps them apart"
+            )
         return names
 
     def indices(self, labels: Iterable[Any], name: str = "vertices") -> Indices:

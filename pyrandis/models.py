@@ -41,8 +41,9 @@ def gnm_star(
     n: int, m: int | None = None, *, d: float | None = None, seed: int | None = None
 ) -> Graph:
     """G*(n,m): m independent uniform ordered pairs, with loops discarded and repeats merged."""
-    n = natural("n", n)
-    return _generate("gnm_star", n, _edge_count(n, m, d, simple=False), seed)
+    n, seed = natural("n", n), resolve_seed(seed)
+    adjacency, loops = _core.gnm_star(n, _edge_count(n, m, d, simple=False), seed)
+    return Graph._of(adjacency, model="gnm_star", seed=seed, loops_dropped=loops)
 
 
 def gnp(

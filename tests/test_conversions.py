@@ -10,7 +10,6 @@ import pandas
 import pytest
 import rustworkx
 import scipy.sparse
-from oracles import edge_set
 
 import pyrandis as ri
 
@@ -94,16 +93,6 @@ def test_repr():
     )
 
 
-@pytest.mark.parametrize("name", ["g.csv", "g.txt", "g.tsv"])
-def test_names_stay_text_in_a_written_file(tmp_path, name):
-    graph = nx.path_graph(["=1+1", "#tag", "007", "12", 'a "b", c; d', "'quoted", "source"])
-    graph.add_node("@alone")
-    ri.write(graph, tmp_path / name)
-    copy = ri.read(tmp_path / name)
-    assert (set(copy.vertices()), edge_set(copy)) == (set(graph), set(map(frozenset, graph.edges)))
-    assert '"=' not in (tmp_path / name).read_text()
-
-
 def test_importing_loads_nothing_heavy():
     script = "import sys, pyrandis; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
@@ -146,3 +135,52 @@ def test_weights_from_pandas_must_be_one_for_each_name():
         ri.Graph([("a", "b")], weights=pandas.Series([1, 2, 3], list("aba")))
     with pytest.raises(TypeError, match="one column"):
         ri.Graph([("a", "b")], weights=pandas.DataFrame({"name": ["a", "b"], "weight": [1, 2]}))
+
+
+@pytest.mark.parametrize("missing", [pandas.NA, pandas.NaT, None, np.float32("nan")])
+def test_a_missing_name_is_no_vertex(missing):
+    pairs = [("a", "b"), ("b", missing)]
+    for edges in (pairs, pandas.DataFrame(pairs, dtype=object), np.array(pairs, dtype=object)):
+        with pytest.raises(ValueError, match="missing in row 1"):
+            ri.Graph(edges)
+    with pytest.raises(ValueError, match="missing"):
+        ri.Graph(pandas.DataFrame({"u": [1, 2], "v": pandas.array([2, None], "Int64")}))
+    with pytest.raises(ValueError, match="name of vertex 1 is missing"):
+        ri.Graph(nx.Graph([("a", float("nan"))]))
+
+
+def test_long_ids_keep_their_digits():
+    ids = [2**60 + 1, 2**60 + 2, 2**60 + 3]
+    table = pandas.DataFrame({"u": np.array(ids[:2], np.uint64), "v": np.array(ids[1:], np.int64)})
+    assert ri.solve(ri.Graph(table)).vertices.tolist() == ids[::2]
+    with pytest.raises(ValueError, match="lose digits"):
+        ri.Graph(table.astype({"u": float}))
+
+
+@pytest.mark.parametrize("kind", [nx.Graph, nx.DiGraph, nx.MultiGraph])
+def test_networkx_views(kind):
+    graph = kind([(5, 7), (7, 9000)])
+    graph.add_node(1)
+    nx.set_node_attributes(graph, {9000: 1, 1: 2, 7: 4, 5: 1}, "weight")
+    assert ri.solve(ri.Graph(graph.edges)).vertices.tolist() == [1, 5, 9000]
+    assert ri.solve(ri.Graph(graph.edges, weights=graph.nodes("weight"))).weight == 6
+    assert ri.solve(graph, weights=graph.degree).weight == 2
+
+
+def test_loops_are_counted_for_every_source():
+    pairs = [(0, 0), (0, 1), (2, 2), (2, 2)]
+    sparse = scipy.sparse.coo_array(([1] * 4, tuple(zip(*pairs, strict=True))))
+    other = rustworkx.networkx_converter(nx.Graph(pairs))
+    sources = [pairs, np.array(pairs), pandas.DataFrame(pairs), nx.MultiDiGraph(pairs), sparse]
+    for source in [*sources, igraph.Graph(pairs), other, ri.Graph(pairs)]:
+        assert ri.Graph(source, weights=[1, 2, 3]).loops_dropped == 2
+    assert ri.gnm_star(3, 500, seed=1).loops_dropped == 3
+
+
+def test_ids_are_not_taken_for_millions_of_vertices():
+    pairs = [(9080256, 17), (17, 42)]
+    for edges in (pairs, np.array(pairs)):
+        with pytest.raises(ValueError, match=r"only 3 .* n=9080257.* pandas\.DataFrame"):
+            ri.Graph(edges)
+    assert ri.solve(ri.Graph(pandas.DataFrame(pairs))).vertices.tolist() == [42, 9080256]
+    assert ri.Graph([(0, 999)], n=1000).n == ri.Graph([(0, 999)], weights=[1] * 1000).n == 1000

@@ -46,7 +46,7 @@ def test_pickling_keeps_edges_and_seed():
         (lambda: ri.Graph([(0, -1)]), "at least 0, not -1"),
         (lambda: ri.Graph([("x", "y"), ("y", np.nan)]), "missing in row 1"),
         (lambda: ri.Graph([(0, 1, 2)]), "pairs"),
-        (lambda: ri.Graph([(0, 2**32 + 1)]), "n must be at most"),
+        (lambda: ri.Graph([(0, 1)], 2**32), "n must be at most"),
         (lambda: ri.Graph([(0, 1)]).neighbors(2), "2 is not a vertex"),
         (lambda: ri.Graph([(0, 1)]).is_independent([-1]), "-1 is not a vertex"),
         (lambda: ri.Graph([(0, 1)]).is_independent([0.5]), "0.5 is not a vertex"),

@@ -111,9 +111,11 @@ def test_bad_weights(weights, message):
         ri.Graph([("a", "b")], weights=weights)
 
 
-@pytest.mark.parametrize("name", ["g.mis", "g.graph"])
-def test_weights_survive_files_and_pickles(tmp_path, name):
-    weights = [0.1, -2, 2**70 + 1, Fraction(1, 3)]
+@pytest.mark.parametrize(
+    ("name", "weights"),
+    [("g.mis", [0.1, -2, 2**70 + 1, Fraction(1, 3)]), ("g.graph", [1, 0, 2**40, 3])],
+)
+def test_weights_survive_files_and_pickles(tmp_path, name, weights):
     ri.write(pickle.loads(pickle.dumps(ri.Graph([(0, 1)], 4, weights))), tmp_path / name)
     assert ri.read(tmp_path / name).weights.tolist() == weights
 

@@ -35,7 +35,7 @@ def main(argv: Sequence[str] | None = None) -> int:
             if isinstance(error, OSError) and error.filename
             else error
         )
-        cause = re.sub(r"estimate_log_\w+", "count --estimate", str(cause))
+        cause = re.sub(r"estimate_log_\w+", "count --estimate", str(cause) or "out of memory")
         print(f"pyrandis: error: {cause}", file=sys.stderr)
         return 2
     return status

@@ -12,12 +12,16 @@ import numpy as np
 
 from .._arguments import natural, resolve_seed
 from ..formats import FORMATS, read, read_all
-from ..formats.weight_table import with_weights
+from ..formats.files import require_distinct
+from ..formats.tables import Hints
+from ..formats.weight_table import DECIMAL_MARKS, with_weights
 from ..graph import Graph
-from ..labels import Indices
+from ..labels import Indices, show
 from ..models import MODELS, generate
 
 Commands: TypeAlias = "argparse._SubParsersAction[argparse.ArgumentParser]"
+
+SHOWN_VERTICES = 12
 
 
 def add_command(
@@ -43,11 +47,38 @@ def add_graph(parser: argparse.ArgumentParser) -> None:
         "--index", type=int, help="which graph of a file that holds several, from 0"
     )
     parser.add_argument("--format", choices=FORMATS, help="the file's format, if it is ambiguous")
-    parser.add_argument(
-        "--header",
-        action=argparse.BooleanOptionalAction,
-        help="whether an edge list's first row is a header",
+    add_hints(parser, None, "the ends of an edge")
+    add_hints(parser, "weights", "the vertex and its weight").add_argument(
+        "--weights-decimal", choices=DECIMAL_MARKS, help="the decimal mark, if it is ambiguous"
     )
+
+
+def add_hints(
+    parser: argparse.ArgumentParser, subject: str | None, wanted: str
+) -> argparse._ArgumentGroup:
+    group = parser.add_argument_group(f"reading the {subject or 'graph'} from a table")
+    prefix = f"--{subject}-" if subject else "--"
+    group.add_argument(
+        f"{prefix}header",
+        action=argparse.BooleanOptionalAction,
+        help="whether the first row is a header",
+    )
+    group.add_argument(
+        f"{prefix}columns",
+        type=lambda text: [int(x) if x.isdecimal() else x for x in map(str.strip, text.split(","))],
+        metavar="NAMES",
+        help=f"those that hold {wanted}: names or positions from 0, with commas between",
+    )
+    default = "that of the graph" if subject == "weights" else "utf-8"
+    group.add_argument(f"{prefix}encoding", metavar="NAME", help=f"default: {default}")
+    return group
+
+
+def hints(arguments: argparse.Namespace, subject: str, encoding: str | None = None) -> Hints:
+    header, columns, given = (
+        getattr(arguments, f"{subject}_{name}") for name in ("header", "columns", "encoding")
+    )
+    return Hints(header, columns, given or encoding or "utf-8", subject)
 
 
 def number(text: str) -> int | float:
@@ -85,31 +116,60 @@ def load_graph(arguments: argparse.Namespace) -> tuple[Graph, Indices | None]:
         graph, sigma = generate(model[0], {"seed": arguments.seed, **model[1]})
     else:
         graph, sigma = _read_graph(arguments), None
-    return with_weights(graph, arguments.weights) if arguments.weights else graph, sigma
+    if arguments.weights:
+        told = hints(arguments, "weights", arguments.encoding)
+        graph, reading, further = with_weights(
+            graph, arguments.weights, told, arguments.weights_decimal
+        )
+        remark(f"{arguments.weights}: {reading}")
+        if further:
+            listed = f"({len(further)}): {some(further)}"
+            remark(f"isolated vertices that come only from the weights {listed}")
+    return graph, sigma
 
 
 def _read_graph(arguments: argparse.Namespace) -> Graph:
-    options = pick(arguments, "format", "header")
+    options = pick(arguments, "format", "header", "columns")
+    options["encoding"] = arguments.encoding or "utf-8"
     if arguments.index is None:
         graph = read(arguments.graph, **options)
     else:
         graphs = read_all(arguments.graph, **options)
         graph = graphs[natural("index", arguments.index, most=len(graphs) - 1)]
+    if reading := graph._origin.get("reading"):
+        remark(f"{arguments.graph}: {reading}")
     if graph.loops_dropped:
-        print(f"pyrandis: self-loops dropped: {graph.loops_dropped}", file=sys.stderr)
+        remark(f"self-loops dropped: {graph.loops_dropped}")
     return Graph(graph, weights=False) if arguments.unweighted else graph
+
+
+def remark(message: str) -> None:
+    print(f"pyrandis: {message}", file=sys.stderr)
+
+
+def some(vertices: Any) -> str:
+    return " ".join(map(show, vertices[:SHOWN_VERTICES])) + " ..." * (
+        len(vertices) > SHOWN_VERTICES
+    )
 
 
 def pick(arguments: argparse.Namespace, *names: str) -> dict[str, Any]:
     return {name: getattr(arguments, name) for name in names}
 
 
-def require_writable(path: str | None) -> None:
-    """Refuses a hopeless output before the work, not after it."""
-    if path is not None and (Path(path).is_dir() or not Path(path).parent.is_dir()):
-        raise ValueError(
-            f"{path}: " + ("is a folder" if Path(path).is_dir() else "its folder does not exist")
-        )
+def require_writable(inputs: Mapping[str, str | None], outputs: Mapping[str, str | None]) -> None:
+    """Refuses a hopeless or harmful output before the work, not after it."""
+    for path in filter(None, outputs.values()):
+        if Path(path).is_dir() or not Path(path).parent.is_dir():
+            fault = "is a folder" if Path(path).is_dir() else "its folder does not exist"
+            raise ValueError(f"{path}: {fault}")
+    report = {} if "-" in outputs.values() else {"the report": "-"}
+    require_distinct(inputs, {**report, **outputs})
+
+
+def graph_inputs(arguments: argparse.Namespace) -> dict[str, str | None]:
+    graph = None if parse_model(arguments.graph) else arguments.graph
+    return {"the graph": graph, "the weights": arguments.weights}
 
 
 def describe(graph: Graph) -> str:

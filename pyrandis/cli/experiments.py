@@ -8,7 +8,7 @@ from pathlib import Path
 from ..formats.files import replacing
 from .common import Commands, add_command, pick, report, require_writable
 
-ENGINE = ("workers", "scheduler", "shard")
+ENGINE = ("workers", "scheduler", "shard", "other_versions")
 
 
 def add_commands(commands: Commands) -> None:
@@ -36,6 +36,9 @@ def _add_engine(parser: argparse.ArgumentParser) -> None:
     group.add_argument("--workers", type=int, help="local processes; default: all cores")
     group.add_argument("--scheduler", metavar="ADDRESS", help="run on this Dask scheduler")
     parser.add_argument("--shard", metavar="I/N", help="run only part I of N, counting from 0")
+    parser.add_argument(
+        "--other-versions", choices=("keep", "redo"), help="for results of another pyrandis"
+    )
 
 
 def run_sweep(arguments: argparse.Namespace) -> int:
@@ -59,7 +62,8 @@ def run_plot(arguments: argparse.Namespace) -> int:
     from ..sweep import load
 
     table, output = load(arguments.out), arguments.output or str(Path(arguments.out, "plot.png"))
-    require_writable(output)
+    records = {path.name: str(path) for path in Path(arguments.out).glob("results*.jsonl")}
+    require_writable(records, {"the plot": output})
     if not table.attrs["measured"]:
         raise ValueError(f"{arguments.out}: no task has succeeded")
     numeric = [name for name in table.attrs["parameters"] if table[name].dtype.kind in "iuf"]

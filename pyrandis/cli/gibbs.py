@@ -1,13 +1,11 @@
 """The subcommands count and sample."""
 
 import argparse
-import csv
-import io
 import sys
 from fractions import Fraction
 from typing import Any
 
-from ..formats.files import replacing
+from ..formats.solutions import write_sets
 from ..gibbs.counting import count, independence_polynomial, mean_size, partition_function
 from ..gibbs.estimates import estimate_log_count, estimate_log_partition_function
 from ..gibbs.sampling import sample
@@ -18,8 +16,10 @@ from .common import (
     add_graph,
     describe,
     graph_fields,
+    graph_inputs,
     load_graph,
     pick,
+    remark,
     report,
     require_writable,
 )
@@ -115,17 +115,14 @@ def _estimate(graph: Graph, arguments: argparse.Namespace) -> tuple[dict[str, An
 
 def run_sample(arguments: argparse.Namespace) -> int:
     """Draw independent sets exactly, one to a line."""
-    require_writable(arguments.output)
+    require_writable(graph_inputs(arguments), {"the samples": arguments.output})
     graph, _ = load_graph(arguments)
     options = pick(arguments, "k", "fugacity", "seed", "threads", "memory_limit")
     samples = sample(graph, arguments.num, progress=True, **options)
     if arguments.json:
         report(arguments, {**graph_fields(graph), "seed": samples.seed, "samples": samples}, {})
     else:
-        print(f"pyrandis: {describe(graph)}; sampled with seed {samples.seed}", file=sys.stderr)
+        remark(f"{describe(graph)}; sampled with seed {samples.seed}")
     if not arguments.json or arguments.output != "-":
-        lines = io.StringIO()
-        csv.writer(lines, delimiter=" ", lineterminator="\n").writerows(s.tolist() for s in samples)
-        with replacing(arguments.output) as stream:
-            stream.write(lines.getvalue().encode())
+        write_sets(graph, samples, arguments.output)
     return 0

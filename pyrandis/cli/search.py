@@ -1,28 +1,30 @@
 """The subcommands generate, solve and verify."""
 
 import argparse
-import sys
 
 from ..formats import write
 from ..formats.solutions import SOLUTION_FORMATS, read_solution, write_solution
 from ..formats.writing import WRITTEN_FORMATS
-from ..labels import show
 from ..search import METHODS, NOUNS, SOLVERS, Interrupted, find_fault
 from .common import (
+    SHOWN_VERTICES,
     Commands,
     add_command,
     add_graph,
+    add_hints,
     describe,
     graph_fields,
+    graph_inputs,
+    hints,
     load_graph,
     parse_model,
     pick,
+    remark,
     report,
     require_writable,
+    some,
 )
 from .theory import compare_with_model
-
-SHOWN_VERTICES = 12
 
 
 def add_commands(commands: Commands) -> None:
@@ -65,17 +67,21 @@ def _add_problem(parser: argparse.ArgumentParser) -> None:
             f"--{problem}", dest="problem", action="store_const", const=problem, help=text
         )
     parser.set_defaults(problem="independent-set")
+    add_hints(parser, "set", "the vertices")
 
 
 def run_solve(arguments: argparse.Namespace) -> int:
     """Find a large independent set or clique, or a small vertex cover."""
-    require_writable(arguments.output)
+    inputs = {**graph_inputs(arguments), "the start": arguments.start}
+    require_writable(inputs, {"the set": arguments.output})
     graph, _ = load_graph(arguments)
     options = pick(arguments, "method", "time_limit", "effort", "threads", "seed")
     cover = arguments.problem == "cover"
     if arguments.output_format == "pace" and arguments.problem == "clique":
         raise ValueError("the PACE form holds a vertex cover, not a clique")
-    start = read_solution(graph, arguments.start, cover=cover) if arguments.start else None
+    start = None
+    if arguments.start:
+        start = read_solution(graph, arguments.start, hints(arguments, "set"), cover=cover)
     try:
         solution, status = (
             SOLVERS[arguments.problem](graph, start=start, progress=True, **options),
@@ -84,12 +90,10 @@ def run_solve(arguments: argparse.Namespace) -> int:
     except Interrupted as interrupted:
         solution, status = interrupted.solution, 130
 
-    shown = " ".join(map(show, solution.vertices[:SHOWN_VERTICES]))
+    shown = some(solution.vertices)
     if solution.size > SHOWN_VERTICES:
         shown += (
-            f" ... (all in {arguments.output})"
-            if arguments.output
-            else " ... (--output FILE writes all)"
+            f" (all in {arguments.output})" if arguments.output else " (--output FILE writes all)"
         )
     plain = arguments.problem == "independent-set"
     predicted, comparison = compare_with_model(graph, solution.size) if plain else ({}, {})
@@ -116,21 +120,21 @@ def run_solve(arguments: argparse.Namespace) -> int:
 
 def run_generate(arguments: argparse.Namespace) -> int:
     """Write a random graph, or convert a graph file."""
-    require_writable(arguments.output)
-    require_writable(arguments.planted)
+    outputs = {"the new graph": arguments.output, "the planted set": arguments.planted}
+    require_writable(graph_inputs(arguments), outputs)
     if arguments.json and arguments.output == "-":
         raise ValueError("--json needs --output, since the graph goes to standard output")
     output_format = arguments.output_format or (
         arguments.format if parse_model(arguments.graph) else None
     )
     graph, sigma = load_graph(arguments)
-    if arguments.planted:
-        if sigma is None:
-            raise ValueError("--planted needs the planted model, as in planted:n=1000,k=200,d=20")
-        write_solution(graph, sigma, arguments.planted)
+    if arguments.planted and sigma is None:
+        raise ValueError("--planted needs the planted model, as in planted:n=1000,k=200,d=20")
     write(graph, arguments.output, format=output_format)
+    if arguments.planted and sigma is not None:
+        write_solution(graph, sigma, arguments.planted)
     if arguments.output == "-":
-        print(f"pyrandis: {describe(graph)}", file=sys.stderr)
+        remark(describe(graph))
     else:
         fields = {"n": graph.n, "m": graph.m, "model": graph.model, "seed": graph.seed}
         report(arguments, fields, {"graph": describe(graph), "written": arguments.output})
@@ -143,7 +147,8 @@ def run_verify(arguments: argparse.Namespace) -> int:
     if model and "seed" not in model[1] and arguments.seed is None:
         raise ValueError(f"{arguments.graph}: give the seed of the graph that the set is for")
     graph, _ = load_graph(arguments)
-    vertices = read_solution(graph, arguments.solution, cover=arguments.problem == "cover")
+    cover = arguments.problem == "cover"
+    vertices = read_solution(graph, arguments.solution, hints(arguments, "set"), cover=cover)
     fault = find_fault(arguments.problem, graph, graph._set(vertices, "the set"))
     noun = NOUNS[arguments.problem]
     verdict = f"no, not {noun}: {fault[1]}" if fault else f"yes, {noun}"

@@ -3,17 +3,20 @@
 import io
 import re
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from zipfile import BadZipFile
 
 import numpy as np
 
 from .. import _core
+from .._arguments import natural
 from ..graph import Graph
 from ..labels import Labels
-from .edge_list import first_row, read_edge_list
-from .files import FilePath, format_suffix, load, naming
-from .tables import weight
+from .cells import weight
+from .edge_list import read_edge_list
+from .files import FilePath, format_suffix, load, naming, not_text, require_loadable
+from .matrices import read_adjacency, read_matrix
+from .tables import Hints
 
 _READERS: dict[str, Callable[[bytes], _core.Listing]] = {
     "dimacs": _core.read_dimacs,
@@ -22,21 +25,40 @@ _READERS: dict[str, Callable[[bytes], _core.Listing]] = {
     "pace": _core.read_dimacs,
     "mtx": _core.read_matrix_market,
 }
-FORMATS = (*_READERS, "graph6", "sparse6", "edgelist", "npz")
+_TABLE_READERS: dict[str, Callable[[bytes, Hints], Graph]] = {
+    "edgelist": lambda data, hints: read_edge_list(data, hints, trusted=True),
+    "adjacency": read_adjacency,
+    "matrix": read_matrix,
+}
+FORMATS = (*_READERS, "graph6", "sparse6", *_TABLE_READERS, "npz")
+
+_FOREIGN_SUFFIXES = {".sif", ".gml", ".graphml", ".gexf", ".dot", ".net", ".json", ".lgl"}
 
 _HEAD = 1 << 20
 _DIMACS_HEADER = re.compile(rb"\s*p[ \t]+(?:[A-Za-z]\S*[ \t]+)?\d+[ \t]+\d+")
 _GRAPH6_PREFIX = re.compile(rb">>(?:graph|sparse)6<<")
+_CONTENT_LINE = re.compile(rb"(?:^|[\r\n])[ \t]*([^\s%#][^\r\n]*)")
 
 
-def read(path: FilePath, *, format: str | None = None, header: bool | None = None) -> Graph:
+def read(
+    path: FilePath,
+    *,
+    format: str | None = None,
+    header: bool | None = None,
+    columns: Sequence[str | int] | None = None,
+    encoding: str = "utf-8",
+) -> Graph:
     """Read the graph in a file, which may be compressed. "-" is standard input.
+
+    A table that could be read in two ways is refused, with the option for each.
 
     Args:
         format: One of FORMATS, for a file whose contents and name do not settle it.
-        header: Whether an edge list's first row is a header, where that is ambiguous.
+        header: Whether a table's first row is a header.
+        columns: The two columns of an edge list that hold the ends: names, or positions from 0.
+        encoding: That of the text, such as cp1252 or utf-16.
     """
-    graphs = _graphs(path, format, header)
+    graphs = _graphs(path, format, Hints(header, _checked(columns), encoding))
     first, second = next(graphs, None), next(graphs, None)
     if first is None or second is not None:
         found = "no graph" if first is None else "several graphs; use read_all, or --index"
@@ -45,22 +67,38 @@ def read(path: FilePath, *, format: str | None = None, header: bool | None = Non
 
 
 def read_all(
-    path: FilePath, *, format: str | None = None, header: bool | None = None
+    path: FilePath,
+    *,
+    format: str | None = None,
+    header: bool | None = None,
+    columns: Sequence[str | int] | None = None,
+    encoding: str = "utf-8",
 ) -> list[Graph]:
     """Read all graphs in a file. Only graph6 and sparse6 files hold more than one."""
-    return list(_graphs(path, format, header))
+    return list(_graphs(path, format, Hints(header, _checked(columns), encoding)))
 
 
-def _graphs(path: FilePath, format: str | None, header: bool | None) -> Iterator[Graph]:
+def _checked(columns: Sequence[str | int] | None) -> list[str | int] | None:
+    if columns is None:
+        return None
+    if isinstance(columns, str) or not hasattr(columns, "__len__") or len(columns) != 2:
+        raise ValueError(f"columns must be two names or two positions, not {columns!r}")
+    return [x if isinstance(x, str) else natural("each of columns", x) for x in columns]
+
+
+def _graphs(path: FilePath, format: str | None, hints: Hints) -> Iterator[Graph]:
     if format is not None and format not in FORMATS:
         raise ValueError(f"format must be one of {', '.join(FORMATS)}, not {format!r}")
+    if hints.columns is not None and format not in {None, "edgelist"}:
+        raise ValueError(f"columns are those of an edge list, and the format is {format}")
     with naming(path):
-        data = load(path)
-        format = format or _recognise(data[:_HEAD], format_suffix(path))
+        data = load(path, hints)
+        if format is None and hints.columns is None:
+            format = _recognise(data[:_HEAD], format_suffix(path), hints)
         if format is None:
-            yield _read_bare_rows(data, header)
-        elif format == "edgelist":
-            yield read_edge_list(data, header, trusted=True)
+            yield _read_bare_rows(data, hints)
+        elif format in _TABLE_READERS:
+            yield _TABLE_READERS[format](data, hints)
         elif format == "npz":
             yield _read_archive(data)
         elif format in _READERS:
@@ -71,23 +109,27 @@ def _graphs(path: FilePath, format: str | None, header: bool | None) -> Iterator
             yield from _read_graph6(data)
 
 
-def _recognise(head: bytes, suffix: str) -> str | None:
-    """The format, or None for rows of ids with nothing to mark them."""
+def _recognise(head: bytes, suffix: str, hints: Hints) -> str | None:
+    """The format, or None for rows with nothing to mark them."""
     if suffix == ".npz":
         return "npz"
     lines = [line.strip() for line in head.splitlines()[:20_000]]
     content = [line for line in lines if line and not line.startswith((b"%", b"#"))]
     if not any(lines):
         raise ValueError("the file is empty")
-    if suffix in {".adjlist", ".sif", ".gml", ".graphml", ".gexf", ".dot", ".net", ".json"}:
-        raise ValueError(f"{suffix} is not a format that can be read; convert it with NetworkX")
+    if suffix == ".adjlist":
+        return "adjacency"
+    if suffix in _FOREIGN_SUFFIXES:
+        raise ValueError(
+            f"{suffix} is not a format that can be read; convert it with NetworkX or igraph"
+        )
     problem = next((line for line in content if not line.startswith(b"c")), b"")
     if _DIMACS_HEADER.match(problem):
         return "dimacs"
     if lines[0].isdigit() and any(map(_DIMACS_HEADER.match, content)):
         return "dimacs-binary"
     if b"\0" in head:
-        raise ValueError("this is not a text file in UTF-8, nor binary DIMACS")
+        raise ValueError(not_text(hints))
     if re.match(rb"\s*%%matrixmarket", head, re.IGNORECASE) or (
         content and re.fullmatch(rb"(\d+)\s+\1\s+\d+", content[0]) and suffix == ".mtx"
     ):
@@ -99,6 +141,7 @@ def _recognise(head: bytes, suffix: str) -> str | None:
         and re.fullmatch(rb":?[?-~]+", content[0])
         and all(len(x.split()) == 1 for x in content[:9])
         and b"," not in head
+        and not head.startswith(b"# Nodes:")
         and suffix not in {".csv", ".tsv"}
     ):
         return "graph6"
@@ -116,9 +159,9 @@ def _has_edge_marks(lines: list[bytes]) -> bool:
 def _build(listing: _core.Listing) -> Graph:
     """A weight that is not written is 1, as in DIMACS."""
     written = listing.weights
-    adjacency, loops = listing.build()
+    adjacency, looped = listing.build()
     labels = Labels(range(listing.first_id, listing.first_id + adjacency.n))
-    graph = Graph._of(adjacency, labels, loops_dropped=loops)
+    graph = Graph._of(adjacency, labels, looped=looped)
     return Graph(graph, weights=(weight(text or "1") for text in written)) if written else graph
 
 
@@ -132,36 +175,47 @@ def _read_graph6(data: bytes) -> Iterator[Graph]:
 
 def _read_archive(data: bytes) -> Graph:
     """A graph that a sweep kept."""
+    damage = (LookupError, TypeError, ValueError, AttributeError, EOFError, BadZipFile, zlib.error)
+    fault = ValueError("this is not a whole npz file with the arrays edge_index and x")
     try:
         arrays = np.load(io.BytesIO(data))
-        return Graph(arrays["edge_index"].T, len(arrays["x"]))
-    except (LookupError, TypeError, ValueError, EOFError, BadZipFile, zlib.error):
-        raise ValueError("this is not a whole npz file with the arrays edge_index and x") from None
-
-
-def _read_bare_rows(data: bytes, header: bool | None) -> Graph:
-    """An edge list, or METIS or MatrixMarket under another name."""
-    counts = first_row(data).split()
-    if header is not None or not all(map(bytes.isdigit, counts)):
-        return read_edge_list(data, header)
-    if (
-        len(counts) == 3
-        and counts[0] == counts[1]
-        and (matrix := _attempt(_core.read_matrix_market, data))
-    ):
-        return matrix
-    metis = _attempt(_core.read_metis, data)
-    if metis is None or metis.loops_dropped or metis.m != int(counts[1]):
-        return read_edge_list(data, header)
+        edges, vertices = (arrays.zip.getinfo(f"{x}.npy").file_size for x in ("edge_index", "x"))
+    except damage:
+        raise fault from None
+    require_loadable(edges, len(data))
+    require_loadable(vertices, vertices)  # A column of ones shrinks a thousandfold.
     try:
-        listed = read_edge_list(data, header)
-    except ValueError:
-        return metis
-    if listed.n != metis.n or not np.array_equal(listed.edges(), metis.edges()):
-        raise ValueError(
-            "it reads both as METIS and as an edge list; give the format, metis or edgelist"
-        )
-    return metis
+        return Graph(arrays["edge_index"].T, len(arrays["x"]))
+    except damage:
+        raise fault from None
+
+
+def _read_bare_rows(data: bytes, hints: Hints) -> Graph:
+    """An edge list, or METIS or MatrixMarket under another name."""
+    first = _CONTENT_LINE.search(data)
+    counts = first[1].split() if first else []
+    ours = data.startswith(b"# Nodes:")
+    if ours or hints.header is not None or hints.columns or not all(map(bytes.isdigit, counts)):
+        return read_edge_list(data, hints)
+    if len(counts) == 3 and counts[0] == counts[1] != b"0":
+        entries = sum(1 for _ in _CONTENT_LINE.finditer(data)) - 1
+        if entries == int(counts[2]) and (matrix := _attempt(_core.read_matrix_market, data)):
+            return _unless_edge_list(matrix, "MatrixMarket", "mtx", data, hints)
+    metis = _attempt(_core.read_metis, data)
+    if metis is None or metis.n == 0 or metis.loops_dropped or metis.m != int(counts[1]):
+        return read_edge_list(data, hints)
+    return _unless_edge_list(metis, "METIS", "metis", data, hints)
+
+
+def _unless_edge_list(graph: Graph, name: str, format: str, data: bytes, hints: Hints) -> Graph:
+    """The graph, unless every row, with the first, could be an edge."""
+    widths = {len(line[1].split()) for line in _CONTENT_LINE.finditer(data)}
+    if len(widths) > 1:
+        return graph
+    raise ValueError(
+        f"it reads both as {name} and as an edge list; give {hints.option('format', format)} "
+        f"or {hints.option('format', 'edgelist')}"
+    )
 
 
 def _attempt(reader: Callable[[bytes], _core.Listing], data: bytes) -> Graph | None:

@@ -1,15 +1,20 @@
 """Files that hold a set of vertices."""
 
 import csv
+import io
 import json
 import re
+from collections.abc import Sequence
 
 import numpy as np
 
 from ..graph import Graph
 from ..labels import Indices, Vertices
-from .files import FilePath, format_suffix, load, naming, replacing
-from .tables import integer
+from .cells import integer, is_word
+from .files import FilePath, decode, format_suffix, load, naming, replacing
+from .tables import BLANKS, WHOLE_LINES, Hints, Row, Table
+from .weight_table import VERTEX_HEADING, Vocabulary
+from .writing import DELIMITERS, as_cells, join_rows
 
 _HEADER = re.compile(r"# pyrandis set 1: (\d+) of (\d+) vertices(?:, numbered from (-?\d+))?")
 
@@ -17,9 +22,7 @@ _HEADER = re.compile(r"# pyrandis set 1: (\d+) of (\d+) vertices(?:, numbered fr
 _ZERO_DECIMALS = re.compile(r"\.0*(e\+00)?(?![\de])")
 # Runs too long to be ids, or three single digits, of which one would be a repeat.
 _BITS = re.compile(r"(?:[01]{19,}+\s*+)++|[01](?:[\s,;]++[01]){2,}+")
-_TABLES = {".csv", ".tsv"}
-_COLUMN = "vertex"
-_HEADINGS = {_COLUMN, "vertices", "name", "id", "node", "label"}
+_COLUMNS = ["vertex", "first_vertex"]
 _PACE_HEADER = re.compile(r"s\s+vc\s+(\d+)\s+(\d+)")
 
 SOLUTION_FORMATS = ("list", "pace", "kamis")
@@ -32,7 +35,7 @@ def write_solution(
 
     A list has a vertex a line, after a comment that says how the graph numbers its vertices. KaMIS
     has a 0 or 1 for each vertex. PACE always holds the cover, numbered from 1. In a file named as a
-    table, the list is a column with a header.
+    table, the list is a column with a header, and a second column says how the graph is numbered.
     """
     labels = graph._labels
     chosen = np.bincount(labels.indices(vertices), minlength=graph.n)
@@ -41,8 +44,12 @@ def write_solution(
     elif format == "pace":
         covering = np.flatnonzero(chosen == cover) + 1
         lines = [f"s vc {graph.n} {len(covering)}", *covering.tolist()]
-    elif format_suffix(path) in _TABLES:
-        lines = [_COLUMN, *(vertices.tolist() if labels.numeric else map(_cell, vertices))]
+    elif delimiter := DELIMITERS.get(format_suffix(path)):
+        cells = as_cells(labels).at(labels.indices(vertices)).tolist()
+        if labels.first is None:
+            lines = [_COLUMNS[0], *cells]
+        else:
+            lines = [delimiter.join(_COLUMNS), *(f"{v}{delimiter}{labels.first}" for v in cells)]
     else:
         numbering = "" if labels.first is None else f", numbered from {labels.first}"
         lines = [
@@ -53,22 +60,37 @@ def write_solution(
         stream.write("".join(f"{line}\n" for line in lines).encode())
 
 
-def _cell(name: str) -> str:
-    """Quoted, and after an apostrophe if a spreadsheet would take it for a number or a formula."""
-    text = name if name[0].isalpha() else f"'{name}"
-    return '"{}"'.format(text.replace('"', '""'))
+def write_sets(graph: Graph, sets: Sequence[Vertices], path: FilePath) -> None:
+    """Write a set on each row."""
+    labels = graph._labels
+    if delimiter := DELIMITERS.get(format_suffix(path)):
+        cells = as_cells(labels)
+        text = join_rows((cells.at(labels.indices(s)).tolist() for s in sets), delimiter)
+    else:
+        lines = io.StringIO()
+        csv.writer(lines, delimiter=" ", lineterminator="\n").writerows(s.tolist() for s in sets)
+        text = lines.getvalue()
+    with replacing(path) as stream:
+        stream.write(text.encode())
 
 
-def read_solution(graph: Graph, path: FilePath, *, cover: bool = False) -> Vertices:
+def read_solution(graph: Graph, path: FilePath, hints: Hints, *, cover: bool = False) -> Vertices:
     """The set in a file of any written form, JSON or a bit string, in the graph's labels."""
     with naming(path):
-        text = load(path).decode().strip()
+        contents = decode(load(path, hints), hints)
+        text = contents.strip()
         lines = [line.strip() for line in text.splitlines() if line.strip()]
         uncommented = [
             line for line in lines if not line.startswith(("c ", "#", "%")) and line != "c"
         ]
         bits = re.sub(r"[\s,;\[\]]", "", _ZERO_DECIMALS.sub("", " ".join(uncommented)))
-        if uncommented and (header := _PACE_HEADER.fullmatch(uncommented[0])):
+        in_table = format_suffix(path) in DELIMITERS
+        if hints.header is not None or hints.columns:
+            indices = _from_table(graph, contents, hints, in_table)
+        elif lines and (header := _HEADER.fullmatch(lines[0])):
+            _check_counts(graph, int(header[2]), int(header[1]), len(lines) - 1)
+            indices = _find(graph, lines[1:], None if header[3] is None else int(header[3]))
+        elif uncommented and (header := _PACE_HEADER.fullmatch(uncommented[0])):
             _check_counts(graph, int(header[1]), int(header[2]), len(uncommented) - 1)
             indices = _find(Graph._of(graph._adjacency), uncommented[1:], 1)
             indices = indices if cover else np.setdiff1d(np.arange(graph.n), indices)
@@ -78,10 +100,8 @@ def read_solution(graph: Graph, path: FilePath, *, cover: bool = False) -> Verti
             indices = _from_json(graph, text)
         elif _BITS.fullmatch(text):
             raise ValueError(f"it holds {len(bits)} bits, but the graph has {graph.n} vertices")
-        elif format_suffix(path) in _TABLES:
-            indices = _from_column(graph, lines)
         else:
-            indices = _from_list(graph, text)
+            indices = _from_table(graph, contents, hints, in_table)
         return graph._labels.at(graph._set(graph._labels.at(indices), "the set"))
 
 
@@ -90,7 +110,7 @@ def _is_mask(graph: Graph, lines: list[str]) -> bool:
     fields = re.findall(
         r"\d+", _ZERO_DECIMALS.sub("", " ".join(x for x in lines if x[0] not in "c#%"))
     )
-    if not lines or _HEADER.fullmatch(lines[0]) or len(fields) not in {1, graph.n}:
+    if not lines or len(fields) not in {1, graph.n}:
         return False
     if len(set(fields)) == len(fields) and set(fields) <= set(map(str, graph._labels.values[:3])):
         raise ValueError(
@@ -108,34 +128,65 @@ def _from_json(graph: Graph, text: str) -> Indices:
     return _find(graph, [str(v) for v in fields["vertices"]], fields.get("first_vertex"))
 
 
-def _from_column(graph: Graph, lines: list[str]) -> Indices:
-    """One column, perhaps under a header, or one row."""
-    rows = [
-        list(filter(None, map(str.strip, row))) for row in csv.reader(lines, skipinitialspace=True)
-    ]
-    if len(rows) > 1 and max(map(len, rows)) > 1:
-        raise ValueError("the table must have one column, the vertices")
-    names = [field for row in rows for field in row]
-    if names[:1] == [_COLUMN]:
-        names = [name.removeprefix("'") for name in names[1:]]
-    elif names and names[0].lower() in _HEADINGS and names[0] not in graph.vertices().tolist():
-        del names[0]
-    return _find(graph, names, None)
+def _from_table(graph: Graph, text: str, hints: Hints, in_table: bool) -> Indices:
+    """One column, perhaps under a header and beside an index, or one row.
+
+    Args:
+        in_table: Whether the file is named as a table, as one that pandas wrote would be.
+    """
+    known, table = Vocabulary(graph), Table(text, hints)
+    split = [row for row in table.rows if len(row.cells) > 1]
+    is_name = (table.text(row).strip() in known for row in split)
+    if any(is_name) or (table.delimiter == BLANKS and 2 * len(split) < len(table.rows)):
+        table = Table(text, hints, WHOLE_LINES)
+    table.admit([row for row in table.comments if row.cells[0] in known])
+    if not table.rows:
+        return np.empty(0, np.int64)
+
+    table.take_named_header()
+    ours = hints.header is not False and table.rows[0].cells in (_COLUMNS, _COLUMNS[:1])
+    if table.header is None:
+        _take_header(table, known, ours, in_table)
+    header = table.header.cells if table.header else []
+    first = None
+    if _COLUMNS[1] in header and table.rows:
+        numbering = set(map(integer, table.column(header.index(_COLUMNS[1]))))
+        if len(numbering) > 1 or (first := numbering.pop()) is None:
+            raise ValueError(f"{_COLUMNS[1]} must be one whole number throughout")
+
+    used = [i for i in table.used_columns() if header[i : i + 1] != _COLUMNS[1:]]
+    if table.header and len(used) == 2 and table.has_row_names():
+        used = used[1:]
+    columns = table.given_columns(1) or used
+    if len(columns) > 1 and (table.header or len(table.rows) > 1):
+        raise (table.header or table.rows[0]).fault(
+            "has several columns, and a file must hold one set; give the column of its vertices, "
+            f"as in {hints.option('columns', (0,))}"
+        )
+    cells = [row.at(column) for row in table.rows for column in columns if row.at(column)]
+    if ours:
+        return _find(graph, [cell.removeprefix("'") for cell in cells], first)
+    return _find(graph, [str(known.label(cell)) for cell in cells], first)
 
 
-def _from_list(graph: Graph, text: str) -> Indices:
-    lines = [line.strip() for line in text.splitlines()]
-    header = _HEADER.fullmatch(lines[0]) if lines else None
-    if header:
-        names = list(filter(None, lines[1:]))
-        _check_counts(graph, int(header[2]), int(header[1]), len(names))
-        return _find(graph, names, None if header[3] is None else int(header[3]))
-    names = [line for line in lines if line and not line.startswith(("#", "%"))]
-    if graph._labels.numeric:
-        if sum(len(line.replace(",", " ").split()) > 1 for line in names) > 1:
-            raise ValueError("several lines hold several vertices; a file must hold one set")
-        names = re.findall(r"[^\s,;]+", " ".join(names))
-    return _find(graph, names, None)
+def _take_header(table: Table, known: Vocabulary, ours: bool, in_table: bool) -> None:
+    def names_vertices(row: Row) -> bool:
+        return any(map(VERTEX_HEADING.fullmatch, row.cells))
+
+    # Above a heading, words that are no vertex are titles.
+    place = next((i for i, row in enumerate(table.rows) if names_vertices(row)), 0)
+    if all(is_word(x) and x not in known for row in table.rows[:place] for x in row.cells if x):
+        del table.rows[:place]
+    first = table.rows[0]
+    name = first.cells[first.filled()[0]]
+    below = {known.label(cell) for row in table.rows[1:] for cell in row.cells}
+    belongs = name in known and not (ours and in_table) and first.at(0) != ""
+    heads = names_vertices(first) or table.has_row_names() or (known.numeric and is_word(name))
+    if in_table and len(table.rows) > 1 and table.numbers_its_columns(first):
+        heads, belongs = True, belongs and known.label(name) not in below
+    elif not heads and not is_word(name):
+        belongs = True  # An id that is no vertex is reported as such.
+    table.take_header("a vertex", heads=heads, belongs=belongs)
 
 
 def _check_counts(graph: Graph, n: int, announced: int, found: int) -> None:

@@ -1,148 +1,285 @@
-"""Text tables as people and spreadsheets save them: their rows, titles and header."""
+"""Text tables as programs, people and spreadsheets save them.
 
-import contextlib
+One rule serves edges, weights and sets. A first row is a header if something shows that it is and
+nothing shows that it is data, and data in the opposite case. Otherwise the table is refused, with
+the option for each reading.
+"""
+
 import csv
 import io
-import itertools
 import re
-from decimal import Decimal
-from fractions import Fraction
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
 from typing import NamedTuple
 
-NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d{1,2})?")
+from .. import _core
+from .cells import is_word
 
-_END = r"(node|vertex|id|v|n|user|end|endpoint)[ _.-]?(id)?[ _.-]?"
-_SUFFIX = r"[ _.-]?(node|vertex)?[ _.-]?(id)?"
-_SOURCE = re.compile(rf"(source|src|from|start|tail|origin){_SUFFIX}|{_END}[1a]", re.IGNORECASE)
-_TARGET = re.compile(
-    rf"(target|dst|dest|destination|to|end|head){_SUFFIX}|{_END}[2b]", re.IGNORECASE
-)
+BLANKS = " "
+WHOLE_LINES = "\x1f"
+"""As a delimiter: one that no text has."""
+
+COMMENT_MARKS = "#%"
+
+_SAMPLE_LINES = 200
+_BYTES_PER_ROW = 500
+_ENCLOSED = re.compile(r'"[^"]*"|\([^()]*\)|\[[^][]*\]|\{.*\}')
+_ENCLOSED_FIELD = re.compile(r'"[^"]*"|(?<!\S)(\([^"()]*\)|\[[^]["]*\])(?!\S)')
+_DECIMAL_COMMAS = re.compile(r"[^\s,]+ +[^\s,]+( +[+-]?\d+(,\d+)?)+")
+
+
+@dataclass(frozen=True)
+class Hints:
+    """What the user says of a file."""
+
+    header: bool | None = None
+    columns: Sequence[str | int] | None = None
+    encoding: str = "utf-8"
+    subject: str | None = None
+    """For a file that only the command reads, the word that begins its options."""
+
+    def option(self, name: str, value: object) -> str:
+        """An option as it is given in Python and in the command."""
+        flag = f"{self.subject}-{name}" if self.subject else name
+        if isinstance(value, bool):
+            typed = f"--{flag}" if value else f"--no-{flag}"
+        else:
+            typed = f"--{flag} {','.join(map(str, value)) if isinstance(value, tuple) else value}"
+        return typed if self.subject else f"{name}={value!r} ({typed})"
 
 
 class Row(NamedTuple):
     line: int
-    fields: list[str]
+    cells: list[str]
+
+    def at(self, column: int) -> str:
+        return self.cells[column] if column < len(self.cells) else ""
+
+    def filled(self) -> list[int]:
+        return [column for column, cell in enumerate(self.cells) if cell]
 
     def fault(self, message: str) -> ValueError:
-        return ValueError(f"line {self.line}: {' '.join(self.fields)[:60]!r} {message}")
+        return ValueError(f"line {self.line}: {' '.join(self.cells).strip()[:60]!r} {message}")
 
 
-def integer(field: str) -> int | None:
-    """The value of 12, 12.0 or 1.2e+01. With a leading zero, as in 007, it is a name."""
-    if len(field) > 40 or not NUMBER.fullmatch(field) or re.match(r"0\d", field):
-        return None
-    value = Decimal(field)
-    return int(value) if abs(value) < 2**63 and value == int(value) else None
-
-
-def weight(field: str) -> object:
-    """Text that is no number is left for Graph to refuse by vertex."""
-    for kind in (int, Fraction if "/" in field else float):
-        with contextlib.suppress(ValueError, ZeroDivisionError):
-            return kind(field)
-    return field
-
-
-def split_rows(data: bytes) -> tuple[list[Row], bool]:
-    """The rows that are neither blank nor comments, and whether a delimiter separates fields."""
-    try:
-        text = data.decode()
-    except UnicodeDecodeError as error:
-        line = len((data[: error.start] + b".").splitlines())
-        raise ValueError(f"line {line}: the text is not UTF-8; save it as UTF-8") from None
-    lines = [
-        "" if line.lstrip().startswith(("#", "%", "sep=")) else line.rstrip() + "\n"
-        for line in io.StringIO(text, newline=None)
-    ]
-    sample = list(
-        itertools.islice(filter(re.compile(r"[ \t;,|]").search, map(str.strip, lines)), 200)
-    )
-
-    def splits(delimiter: str) -> int:
-        rows = csv.reader(sample, delimiter=delimiter, skipinitialspace=True)
-        return sum(len(fields) > 1 and "{" not in fields[0] for fields in rows)
-
-    try:
-        delimiter = next((x for x in "\t;,|" if 2 * splits(x) > len(sample)), " ")
-        if delimiter == " ":
-            lines = [line.replace("\t", " ").lstrip(" ") for line in lines]
-        reader = csv.reader(
-            lines, delimiter=delimiter, skipinitialspace=True, strict=delimiter != " "
+def split_lines(text: str) -> list[str]:
+    if max(text.count("\n"), text.count("\r")) * _BYTES_PER_ROW > _core.usable_memory():
+        raise ValueError(
+            "a table of so many rows needs more memory than this process may use, unless it is an "
+            "edge list of whole numbers"
         )
-        rows = [Row(reader.line_num, [field.strip() for field in fields]) for fields in reader]
-    except csv.Error as error:
-        raise ValueError(f"the quoting is damaged: {error}") from None
-    used = {column for row in rows for column, field in enumerate(row.fields) if field}
-    for row in rows:
-        if len(row.fields) > len(used) or "" in row.fields:
-            row.fields[:] = [field for column, field in enumerate(row.fields) if column in used]
-        while row.fields and not row.fields[-1]:
-            row.fields.pop()
-    return [row for row in rows if row.fields], delimiter != " "
+    return [line.rstrip("\n") for line in io.StringIO(text, newline=None)]
 
 
-def refuse_tagged_rows(data: bytes, first: Row) -> None:
-    """For a delimited table of names, in which a name such as #4 would pass for a comment."""
-    for line, text in enumerate(data.splitlines(), 1):
-        if line > first.line and re.match(rb"[ \t]*[#%]+[^\s#%].*[,;\t|]", text):
-            raise Row(line, [text.decode()]).fault(
-                "may be a row or a comment; quote the name, or put a space after the mark"
-            )
+class Table:
+    """Rows of cells. Readers move the titles and the header out of `rows` as they find them."""
 
-
-def find_body(
-    rows: list[Row], header: bool | None, delimited: bool
-) -> tuple[list[Row], tuple[int, int]]:
-    """The rows below any titles and header, and the columns that hold the ends of an edge."""
-    if header is False or not rows:
-        return rows, (0, 1)
-    position, columns = _find_header(rows, header, delimited)
-    if position is None:
-        return rows, columns
-    # A title fills one cell or, with no cells, is not shaped like the rows.
-    for row in rows[:position]:
-        if sum(map(bool, row.fields)) > 1 if delimited else len(row.fields) == len(rows[-1].fields):
-            raise row.fault(
-                f"may be a title or an edge, above the header in line {rows[position].line}"
-            )
-    return [row for row in rows[position + 1 :] if row.fields != rows[position].fields], columns
-
-
-def _find_header(
-    rows: list[Row], header: bool | None, delimited: bool
-) -> tuple[int | None, tuple[int, int]]:
-    for position, row in enumerate(rows[:10]):
-        named = [
-            [i for i, field in enumerate(row.fields) if end.fullmatch(field)]
-            for end in (_SOURCE, _TARGET)
+    def __init__(self, text: str, hints: Hints, delimiter: str | None = None) -> None:
+        self.lines = split_lines(text)
+        if self.lines and re.fullmatch(r'"?sep=."?[,;]*', self.lines[0]):  # Excel's own hint.
+            self.lines[0] = ""
+        marked = [line.lstrip().startswith(tuple(COMMENT_MARKS)) for line in self.lines]
+        content = ["" if mark else line for line, mark in zip(self.lines, marked, strict=True)]
+        self.hints = hints
+        self.delimiter = delimiter or _find_delimiter(content)
+        self.rows = self._split(content, strict=self.delimiter not in {BLANKS, WHOLE_LINES})
+        self.comments = [
+            Row(number, row.cells)
+            for number, mark in enumerate(marked, 1)
+            if mark
+            for row in self._split([self.lines[number - 1]], strict=False)
         ]
-        if all(named) and named[0][0] != named[1][0] and (header or _stands_apart(rows, position)):
-            return position, (named[0][0], named[1][0])
+        self.titles: list[Row] = []
+        self.header: Row | None = None
 
-    first = next(
-        (i for i, row in enumerate(rows[:10]) if not delimited or sum(map(bool, row.fields)) > 1), 0
-    )
-    if not rows[first].fields[0] and len(rows[first].fields) > 2:
-        return first, (1, 2)  # pandas leaves the header of its index column empty.
-    if header:
-        return first, (0, 1)
-    numeric = [[integer(field) is not None for field in row.fields[:2]] for row in rows[:50]]
-    body = next((i for i, flags in enumerate(numeric[:10]) if flags == [True, True]), None)
-    if body is not None and all(map(all, numeric[body:])):
-        if body == 0 or not any(numeric[body - 1]):
-            return body - 1 if body else None, (0, 1)
-        first = body - 1
-    elif first == 0 and not (delimited and _stands_apart(rows, 0, 2)):
-        return None, (0, 1)
-    raise rows[first].fault(
-        "may be a header or an edge; say which with the option header (--header or --no-header)"
-    )
+    def _split(self, lines: Iterable[str], *, strict: bool) -> list[Row]:
+        if self.delimiter == BLANKS:
+            lines = (
+                _ENCLOSED_FIELD.sub(_quote_brackets, line.replace("\t", " ").strip())
+                for line in lines
+            )
+        reader = csv.reader(
+            (line.rstrip(" " if self.delimiter == "\t" else None) + "\n" for line in lines),
+            delimiter=self.delimiter,
+            skipinitialspace=True,
+            strict=strict,
+        )
+        try:
+            rows = [Row(reader.line_num, [cell.strip() for cell in cells]) for cells in reader]
+        except csv.Error as error:
+            raise ValueError(f"line {reader.line_num}: the quoting is damaged: {error}") from None
+        return [row for row in rows if any(row.cells)]
+
+    def text(self, row: Row) -> str:
+        return self.lines[row.line - 1]
+
+    def column(self, index: int, skip: int = 0) -> list[str]:
+        return [row.at(index) for row in self.rows[skip:]]
+
+    def used_columns(self) -> list[int]:
+        """Those that are not empty throughout."""
+        rows = [self.header, *self.rows] if self.header else self.rows
+        width = max((len(row.cells) for row in rows), default=0)
+        return [column for column in range(width) if any(row.at(column) for row in rows)]
+
+    def drop_titles(self, names_columns: Callable[[Row], bool]) -> None:
+        """A title is words that fill one cell or, among blanks, are not shaped like the rows. A
+        header that leaves out the column of row names, as R writes it, gets an empty cell there."""
+        widths = Counter(len(row.cells) for row in self.rows[::-1][:_SAMPLE_LINES])
+        width = max(widths, key=widths.__getitem__, default=0)
+        while len(self.rows) > 1 and len(self.titles) < _SAMPLE_LINES:
+            row, filled = self.rows[0], self.rows[0].filled()
+            if len(row.cells) == width - 1 and self._lacks_corner(names_columns):
+                row.cells.insert(0, "")
+                return
+            if self.delimiter == BLANKS:
+                is_title = len(row.cells) != width
+            else:
+                is_title = len(filled) == 1 and filled[0] <= self.rows[-1].filled()[0]
+            if not is_title or not is_word(row.cells[filled[0]]):
+                return
+            self.titles.append(self.rows.pop(0))
+
+    def _lacks_corner(self, names_columns: Callable[[Row], bool]) -> bool:
+        first, names = self.rows[0], self.column(0, skip=1)
+        if len(set(names)) < len(names) or not self.rows[1].at(len(first.cells)):
+            return False
+        if any(len(row.cells) != len(first.cells) + 1 for row in self.rows[1:]):
+            return False
+        numbered = not any(map(is_word, names))
+        written_so = self.text(first).startswith(('"', " ")) or names_columns(first)
+        return first.cells == names or (numbered and written_so)
+
+    def has_row_names(self) -> bool:
+        """Whether the first column has no heading and no repeats, like a data frame's index."""
+        top, names = self.header or self.rows[0], self.column(0, skip=0 if self.header else 1)
+        return top.at(0) in {"", "Unnamed: 0"} and all(names) and len(set(names)) == len(names)
+
+    def has_words_over_numbers(self) -> bool:
+        def is_numeric(column: int) -> bool:
+            cells = [row.at(column) for row in self.rows[1:] if row.cells != self.rows[0].cells]
+            return any(cells) and not any(map(is_word, cells))
+
+        return any(is_word(cell) and is_numeric(i) for i, cell in enumerate(self.rows[0].cells))
+
+    def numbers_its_columns(self, row: Row) -> bool:
+        """As pandas heads a frame whose columns have no names."""
+        cells = row.cells[1:] if row.at(0) == "" else row.cells
+        return cells == list(map(str, range(len(cells))))
+
+    def is_header(self, row: Row, entry: str, *, heads: bool, belongs: bool) -> bool:
+        """The rule. `heads` and `belongs` are the evidence for a header and for an entry."""
+        if self.hints.header is not None:
+            return self.hints.header
+        if heads == belongs:
+            raise row.fault(
+                f"may be a header or {entry}; for a header give {self.hints.option('header', True)}"
+                f", and for {entry} {self.hints.option('header', False)}"
+            )
+        return heads
+
+    def take_header(self, entry: str, *, heads: bool, belongs: bool) -> None:
+        if self.is_header(self.rows[0], entry, heads=heads, belongs=belongs):
+            self.header = self.rows.pop(0)
+
+    def take_commented_header(self, fits: Callable[[Row], bool]) -> None:
+        """From the last comment above the rows, if it has as many cells as they."""
+        above = [row for row in self.comments if row.line < self.rows[0].line]
+        if above:
+            bare = self.text(above[-1]).strip().lstrip(COMMENT_MARKS)
+            for row in self._split([bare], strict=False):
+                header = Row(above[-1].line, row.cells)
+                if len(row.cells) == len(self.rows[0].cells) and fits(header):
+                    self.header = header
+                    self.comments.remove(above[-1])
+
+    def take_named_header(self) -> None:
+        """If the user has named columns, the header is the row that has those names."""
+        names = {column for column in self.hints.columns or () if isinstance(column, str)}
+        if not names:
+            return
+        for place, row in enumerate(self.rows[:_SAMPLE_LINES]):
+            if names <= set(row.cells):
+                self.header, self.rows = row, self.rows[place + 1 :]
+                return
+        self.take_commented_header(lambda row: names <= set(row.cells))
+        if self.header is None:
+            raise self.rows[0].fault(f"is not a header with the columns {', '.join(sorted(names))}")
+
+    def given_columns(self, count: int) -> list[int] | None:
+        """The places of the columns that the user chose."""
+        if self.hints.columns is None:
+            return None
+        headings = self.header.cells if self.header else []
+        for column in self.hints.columns:
+            if isinstance(column, str) and headings.count(column) != 1:
+                raise ValueError(f"columns: {column!r} must head exactly one column")
+        places = [headings.index(x) if isinstance(x, str) else x for x in self.hints.columns]
+        if len(set(places)) != count or len(places) != count:
+            raise ValueError(f"columns must be {count} different ones, not {self.hints.columns!r}")
+        return places
+
+    def admit(self, comments: list[Row]) -> None:
+        """Makes rows of lines that only looked like comments."""
+        if comments:
+            self.rows = sorted(self.rows + comments)
+
+    def marked_rows(self) -> list[Row]:
+        """The comments below any header that have the shape of a row, such as #4,Bob."""
+        width = len((self.header or self.rows[-1]).cells)
+        return [
+            row
+            for row in self.comments
+            if (self.header is None or row.line > self.header.line)
+            and re.match(r"[#%]+[^\s#%]", row.cells[0])
+            and (
+                len(row.cells) == width or (self.delimiter != BLANKS and 1 < len(row.cells) < width)
+            )
+        ]
+
+    def require_within_header(self) -> None:
+        """A longer row has a delimiter inside a cell, which shifts the cells after it."""
+        width = len(self.header.cells) if self.header else None
+        for row in self.rows if width else ():
+            if any(row.cells[width:]):
+                raise row.fault(
+                    "has more cells than the header; quote any cell that holds the delimiter"
+                )
+
+    def describe(self, columns: Sequence[int]) -> str:
+        """How the table was read, for the user to check."""
+        names = [
+            repr(self.header.at(i)) if self.header and self.header.at(i) else i for i in columns
+        ]
+        header = f"header in line {self.header.line}" if self.header else "no header"
+        return f"{header}; column{'s' * (len(names) > 1)} {' and '.join(map(str, names))}"
 
 
-def _stands_apart(rows: list[Row], position: int, width: int | None = None) -> bool:
-    """Whether none of a row's first fields occurs in a later row, as a vertex would."""
-    fields = rows[position].fields
-    wanted = set(filter(None, fields[:width]))
-    return all(
-        row.fields == fields or wanted.isdisjoint(row.fields) for row in rows[position + 1 :]
+def undecided_comment(row: Row) -> ValueError:
+    return row.fault("may be a row or a comment; quote the name, or put a blank after the mark")
+
+
+def _quote_brackets(match: re.Match[str]) -> str:
+    return f'"{match[1]}"' if match[1] else match[0]
+
+
+def _find_delimiter(lines: Iterable[str]) -> str:
+    """The one that all lines have outside quotes and brackets or, as titles and footers may lack
+    it, that most of the later lines have."""
+    sample: list[str] = []
+    for line in filter(None, lines):
+        bare = _ENCLOSED.sub("x", line.rstrip().lstrip(" "))
+        if re.search(r"[ \t;,|]", bare) and len(sample) < _SAMPLE_LINES:
+            sample.append(bare)
+        elif len(sample) == _SAMPLE_LINES:
+            break
+    later = sample[len(sample) // 2 :]
+    commas_are_decimal = all(map(_DECIMAL_COMMAS.fullmatch, later)) and not any(
+        re.search(r"^\S*,|[\t;|]", line) for line in sample
     )
+    if commas_are_decimal:
+        return BLANKS
+    everywhere = [mark for mark in "\t;,|" if all(mark in line for line in sample)]
+    mostly = [mark for mark in "\t;,|" if 2 * sum(mark in line for line in later) > len(later)]
+    return (everywhere or mostly or [BLANKS])[0]

@@ -1,17 +1,19 @@
 """Writing graph files."""
 
-import csv
-import io
+import re
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
 
 from .. import _core
 from ..graph import SET_ASIDE, Graph, as_weighted_graph
-from ..labels import Labels
-from .edge_list import ESCAPED
+from ..labels import Labels, show
+from .cells import escape
+from .edge_list import VERBATIM
 from .files import FilePath, format_suffix, replacing
 
+DELIMITERS = {".csv": ",", ".tsv": "\t"}
 WRITTEN_FORMATS = ("dimacs", "metis", "pace", "edgelist")
 
 _BY_SUFFIX = {
@@ -45,9 +47,13 @@ def write(graph: Any, path: FilePath, *, format: str | None = None) -> None:
     elif format == "pace":
         parts = [f"p td {counts}\n", _core.write_edges(adjacency, "", 1)]
     elif format == "metis":
-        parts = [counts, " 10\n" if weights else "\n", _core.write_metis_rows(adjacency, weights)]
+        parts = [
+            counts,
+            " 10\n" if weights else "\n",
+            _core.write_metis_rows(adjacency, _metis_weights(graph)),
+        ]
     elif format == "edgelist":
-        parts = _edge_list(graph, {".csv": ",", ".tsv": "\t"}.get(suffix, " "))
+        parts = _edge_list(graph, DELIMITERS.get(suffix, " "))
     else:
         raise ValueError(f"format must be one of {', '.join(WRITTEN_FORMATS)}, not {format!r}")
     with replacing(path) as stream:
@@ -55,24 +61,50 @@ def write(graph: Any, path: FilePath, *, format: str | None = None) -> None:
             stream.write(part.encode())
 
 
+def _metis_weights(graph: Graph) -> list[str]:
+    weights = [] if graph.weights is None else graph.weights.tolist()
+    for vertex, weight in zip(graph._labels.values, weights, strict=False):
+        if weight % 1 or not 0 <= weight < 2**63:
+            raise ValueError(
+                f"METIS holds only whole weights from 0 to 2^63 - 1, and vertex {show(vertex)} "
+                f"weighs {weight}; write dimacs (.mis), which holds any"
+            )
+    return [str(int(weight)) for weight in weights]
+
+
+def as_cells(labels: Labels) -> Labels:
+    """The labels as a spreadsheet must be given them: names are escaped and quoted."""
+    if labels.numeric:
+        return labels
+    cells = ['"{}"'.format(escape(name).replace('"', '""')) for name in labels.as_text()]
+    return Labels(np.array(cells, dtype=object))
+
+
+def join_rows(rows: Iterable[Iterable[object]], delimiter: str) -> str:
+    return "".join(delimiter.join(map(str, row)) + "\n" for row in rows)
+
+
 def _edge_list(graph: Graph, delimiter: str) -> list[str]:
-    """SNAP's comment with the counts, the edges, and then each isolated vertex on a row."""
-    rows = io.StringIO()
-    rows.write(f"# Nodes: {graph.n} Edges: {graph.m}\n")
-    writer = csv.writer(rows, delimiter=delimiter, lineterminator="\n")
+    """A heading, the edges, and then each isolated vertex on a row.
+
+    pandas expects a header and no comments. NetworkX expects no header and no quotes, and passes
+    over comments and rows with one name.
+    """
     labels, adjacency = graph._labels, graph._adjacency
-    if not labels.numeric:
-        names = labels.as_text()
-        # Such a name would be taken for a number, a comment or, by a spreadsheet, a formula.
-        if any(not name[0].isalpha() for name in names):
-            rows.write(f"{ESCAPED}\n")
-            names = [f"'{name}" for name in names]
-        labels = Labels(np.array(names, dtype=object))
-        writer = csv.writer(rows, delimiter=delimiter, lineterminator="\n", quoting=csv.QUOTE_ALL)
-        writer.writerow(["source", "target"])
-    if labels.first in {0, 1}:
-        rows.write(_core.write_edges(adjacency, "", labels.first or 0).replace(" ", delimiter))
+    if delimiter != " ":
+        heading, labels, padding = f"source{delimiter}target\n", as_cells(labels), [""]
     else:
-        writer.writerows(labels.at(adjacency.edges()).tolist())
-    writer.writerows([v] for v in labels.at(np.flatnonzero(graph.degrees() == 0)).tolist())
-    return [rows.getvalue()]
+        heading, padding = f"# Nodes: {graph.n} Edges: {graph.m}\n", []
+        if not labels.numeric:
+            heading += f"{VERBATIM}\n"
+            if unfit := next(filter(re.compile(r"[\s#]").search, labels.as_text()), None):
+                raise ValueError(
+                    f"a list separated by blanks cannot hold the name {unfit!r}, with a blank or "
+                    "#; write .csv or .tsv"
+                )
+    if labels.first in {0, 1}:
+        edges = _core.write_edges(adjacency, "", labels.first or 0).replace(" ", delimiter)
+    else:
+        edges = join_rows(labels.at(adjacency.edges()).tolist(), delimiter)
+    isolated = labels.at(np.flatnonzero(graph.degrees() == 0)).tolist()
+    return [heading, edges, join_rows(([v, *padding] for v in isolated), delimiter)]

@@ -23,7 +23,7 @@ MAX_LISTED = 10**9
 
 def resolve_memory(memory_limit: float | None) -> float:
     if memory_limit is None:
-        return min(4e9, _core.machine_memory() / 2)
+        return min(4e9, _core.usable_memory() / 2)
     return real("memory_limit", memory_limit, positive=True)
 
 

@@ -18,6 +18,10 @@ Matrix: TypeAlias = NDArray[np.float64]
 MAX_STATES = 4096
 # Beyond 2^40 steps, one step changes the distance by less than its rounding error.
 MAX_DOUBLINGS = 40
+# An autocorrelation time of this many gaps between records is overstated by under 2%.
+RESOLVED = 5
+# The length of the series when a run is continued in order to be recorded more closely.
+RECORDS = 1 << 17
 
 
 def mixing_time(graph: Any, fugacity: float) -> int:
@@ -93,19 +97,42 @@ def _series(run: Run | ArrayLike) -> tuple[Matrix, float]:
 def autocorrelation_time(run: Run | ArrayLike) -> float:
     """1 + 2 * (the sum of the autocorrelations), with Sokal's window of five such times.
 
-    For a run it is that of the size over the second half, in steps, and it cannot resolve less
-    than the gap between records. For a series of values it is in samples.
+    For a series of values it is in samples. For a run it is in steps, and is that of the size over
+    the second half. If the records are too far apart to show it, the chain is continued for up to
+    half as many steps again, and recorded more closely.
     """
     values, gap = _series(run)
+    time = _integrated_time(values)
+    if isinstance(run, Run):
+        span, recorded = int(run.times[-1] - run.times[0]) // 2, gap
+        while gap > 1 and (time is None or time < RESOLVED):
+            if time is None and len(values) >= RECORDS // 8:
+                break
+            if run._chain is None:
+                raise ValueError(
+                    f"records {recorded:.0f} steps apart do not show the autocorrelation time, "
+                    "and an unpickled run cannot resume; record more times"
+                )
+            gap = max(1, min(int(gap) // 8, span // RECORDS))
+            steps = min(span, gap * RECORDS)
+            values = run.resume(steps, times=range(0, steps + 1, gap)).sizes.astype(float)
+            time = _integrated_time(values)
+    if time is None:
+        raise ValueError(
+            "the series does not vary, or is shorter than 20 autocorrelation times; run for longer"
+        )
+    return time * gap
+
+
+def _integrated_time(values: Matrix) -> float | None:
+    """In samples. None if the series is too short to tell."""
     if len(values) < 20 or values.min() == values.max():
-        raise ValueError("the series must vary and have at least 20 values; run for longer")
+        return None
     spectrum = np.fft.rfft(values - values.mean(), 2 * len(values))
     covariances = np.fft.irfft(np.abs(spectrum) ** 2)[: len(values)]
     sums = 2 * np.cumsum(covariances / covariances[0]) - 1
     window = int(np.argmax(np.arange(len(values)) >= 5 * np.maximum(sums, 1)))
-    if window > len(values) / 4:
-        raise ValueError("the series is shorter than 20 autocorrelation times; run for longer")
-    return float(sums[window]) * gap
+    return None if window > len(values) / 4 else float(sums[window])
 
 
 def chain_agreement(runs: Sequence[Run | ArrayLike]) -> float:

@@ -128,7 +128,7 @@ def metropolis(
     marked = None if start is None else first
     if reference is not None:
         marked = graph._set(reference, "reference")
-    most_chains = _core.machine_memory() // (32 * graph.n + 4000)
+    most_chains = _core.usable_memory() // (32 * graph.n + 4000)
     count = 1 if chains is None else natural("chains", chains, 1, most_chains)
     automatic = _core.Simulation.__members__["automatic"]
     started = _core.start_chains(graph._adjacency, fugacity, first, marked, count, seed, automatic)

@@ -53,7 +53,7 @@ def sample(
     with suggesting(alternative), progress_reporter(progress, "sample") as report:
         ragged = _core.sample(
             graph._adjacency,
-            natural("num", num, most=_core.machine_memory() // (200 + 4 * graph.n)),
+            natural("num", num, most=_core.usable_memory() // (200 + 4 * graph.n)),
             None if k is None else natural("k", k),
             0 if fugacity is None else real("fugacity", fugacity, positive=True),
             resolve_memory(memory_limit),

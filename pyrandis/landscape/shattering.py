@@ -62,7 +62,7 @@ class Partition(_Classes):
 
 def _limit(graph: Graph, k: int, max_sets: int) -> int:
     return natural(
-        "max_sets", max_sets, most=min(2**31, _core.machine_memory() // (graph.n + 4 * k + 150))
+        "max_sets", max_sets, most=min(2**31, _core.usable_memory() // (graph.n + 4 * k + 150))
     )
 
 

@@ -6,8 +6,6 @@ import inspect
 import itertools
 import json
 import math
-import numbers
-import os
 import tomllib
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
@@ -17,8 +15,10 @@ import numpy as np
 
 from .._arguments import decimal, natural, real
 from ..formats.files import FilePath, load, naming
+from ..formats.tables import Hints
 from ..models import MODELS, check_parameters
 from ..search import METHODS
+from .functions import freeze
 from .measurements import TASKS
 
 _KEYS = ("task", "repeats", "seed", "graph", "options", "keep")
@@ -35,7 +35,8 @@ def _seed(*parts: Any) -> int:
 
 @dataclass(frozen=True)
 class Task:
-    function: Callable[..., Any]
+    pickled: bytes | None
+    """A user's function, or None for a built-in task."""
     keep: bool
     definition: dict[str, Any]
     """All that decides the result: task, code, plan_seed, graph, options and repeat."""
@@ -74,7 +75,7 @@ class Plan:
             self._check(source)
         else:
             with naming(source):
-                self._check(tomllib.loads(load(source).decode()))
+                self._check(tomllib.loads(load(source, Hints()).decode()))
 
     def _check(self, plan: Mapping[str, Any]) -> None:
         if unknown := [key for key in plan if key not in _KEYS]:
@@ -84,7 +85,10 @@ class Plan:
             raise ValueError(f"task must be one of {', '.join(TASKS)}, not {task!r}")
         self.function: Callable[..., Any] = task if callable(task) else TASKS[str(task)]
         self.code: str | None
-        self.name, self.code = _identify(task) if callable(task) else (str(task), None)
+        self.pickled: bytes | None
+        self.name, self.code, self.pickled = (
+            freeze(task) if callable(task) else (str(task), None, None)
+        )
         self.repeats = _checked(
             "repeats", plan.get("repeats", 1), functools.partial(natural, least=1)
         )
@@ -148,7 +152,7 @@ class Plan:
             for graph in _grid(self.graphs):
                 for options in _grid(self.options):
                     yield Task(
-                        self.function,
+                        self.pickled,
                         self.keep,
                         {**shared, "graph": graph, "options": options, "repeat": repeat},
                     )
@@ -214,42 +218,3 @@ def _extremes(name: str, value: Any) -> list[Any]:
                 f"graph.{name} must be a number, a list or {{ uniform = [LOW, HIGH] }}"
             )
     return [value]
-
-
-def _identify(function: Callable[..., Any]) -> tuple[str, str]:
-    """A function's name, and a digest of its code and of the plain values that it refers to."""
-    if isinstance(function, functools.partial):
-        name, code = _identify(function.func)
-        return name, digest(code, _fingerprint([function.args, function.keywords]))
-    if not inspect.isfunction(function):
-        raise ValueError(
-            f"task must be a name, a function or a functools.partial, not {function!r}"
-        )
-    used = inspect.getclosurevars(function)
-    values = [
-        function.__code__,
-        function.__defaults__,
-        function.__kwdefaults__,
-        used.nonlocals,
-        used.globals,
-    ]
-    return function.__name__, digest(_fingerprint(values))
-
-
-def _fingerprint(value: Any) -> Any:
-    if inspect.iscode(value):
-        return [value.co_code.hex(), value.co_names, _fingerprint(value.co_consts)]
-    if inspect.isfunction(value):
-        return _fingerprint(value.__code__)
-    if isinstance(value, np.ndarray | np.generic):
-        return _fingerprint(value.tolist())
-    if isinstance(value, Mapping):
-        return _fingerprint(list(value.items()))
-    if isinstance(value, list | tuple | set | frozenset):
-        parts = list(map(_fingerprint, value))
-        return parts if isinstance(value, list | tuple) else sorted(map(repr, parts))
-    return (
-        repr(value)
-        if isinstance(value, str | bytes | numbers.Number | os.PathLike | None)
-        else type(value).__name__
-    )

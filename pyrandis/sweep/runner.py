@@ -6,13 +6,14 @@ import queue
 import re
 import warnings
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from concurrent.futures import BrokenExecutor, Executor, Future
+from concurrent.futures import BrokenExecutor, CancelledError, Executor, Future
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias, TypedDict, Unpack
 
 from tqdm import tqdm
 
+from .. import __version__
 from .._arguments import natural, require_known, resolve_threads
 from ..formats.files import FilePath
 from .plan import Plan, Task
@@ -31,6 +32,7 @@ class Engine(TypedDict, total=False):
     workers: int | None
     scheduler: str | None
     shard: str | None
+    other_versions: str | None
     progress: bool
 
 
@@ -51,6 +53,8 @@ def run(
         workers: The number of local processes. The default is all cores.
         scheduler: The address of a Dask scheduler, to use in their place.
         shard: "i/n" runs the i-th of n disjoint parts, counting from 0.
+        other_versions: What to do with the plan's results from another version of pyrandis: "keep"
+            them beside the new ones, or "redo" them. Without it, a run that would mix them stops.
         progress: Whether to show a bar, if standard error is a terminal. The default is True.
     """
     require_known(engine, Engine)
@@ -70,19 +74,19 @@ def execute(
     workers: int | None = None,
     scheduler: str | None = None,
     shard: str | None = None,
+    other_versions: str | None = None,
     progress: bool = True,
 ) -> Summary:
     """As `run`, in memory that does not grow with the number of tasks."""
     part, parts = _parse_shard(shard)
+    if other_versions not in {None, "keep", "redo"}:
+        raise ValueError(f"other_versions must be keep or redo, not {other_versions!r}")
     workers = resolve_threads(workers if workers is None else natural("workers", workers, 1))
     summary = Summary()
 
     def mine() -> Iterator[Task]:
-        return (
-            task
-            for task in itertools.chain(*plans)
-            if parts == 1 or int(task.id, 16) % parts == part
-        )
+        # By the seed, which unlike the id does not depend on how a function is pickled.
+        return (task for task in itertools.chain(*plans) if parts == 1 or task.seed % parts == part)
 
     total = sum(map(len, plans)) if parts == 1 else sum(1 for _ in mine())
     with (
@@ -91,11 +95,26 @@ def execute(
         ) as writer,
         tqdm(total=total, unit="task", disable=None if progress else True, leave=False) as bar,
     ):
-        finished = Finished(folder, with_graph=any(plan.keep for plan in plans))
+        keep = any(plan.keep for plan in plans)
+        current, other = (Finished(folder, with_graph=keep, current=x) for x in (True, False))
+
+        def done(task: Task) -> bool:
+            return task.id in current or (other_versions != "redo" and task.id in other)
+
+        inherited = (
+            task.id in other and task.id not in current for task in itertools.chain(*plans)
+        )
+        if other.versions and not other_versions and any(inherited) and not all(map(done, mine())):
+            raise ValueError(
+                f"{folder} holds results of this plan from pyrandis "
+                f"{', '.join(sorted(other.versions))}, and this is {__version__}. To add the "
+                "missing ones beside them, give other_versions='keep' (--other-versions keep); "
+                "to run them again, 'redo'"
+            )
 
         def missing() -> Iterator[Task]:
             for task in mine():
-                if task.id in finished:
+                if done(task):
                     summary.done_before += 1
                     bar.update()
                 else:
@@ -181,11 +200,24 @@ def _run_locally(tasks: Iterator[Task], workers: int, record: Callable[[Outcome]
 def _run_on_dask(tasks: Iterator[Task], address: str, record: Callable[[Outcome], None]) -> None:
     try:
         from distributed import Client
+        from distributed.client import ClosedClientError
+        from distributed.comm import CommClosedError
     except ModuleNotFoundError:
         raise ValueError('a scheduler needs the cluster extra: pip install ".[cluster]"') from None
 
-    with Client(address, set_as_default=False) as client:
-        # The cluster may grow, so the window is far wider than it is now.
-        width = 1000 + 4 * sum(client.nthreads().values())
-        for task in _feed(client.get_executor(pure=False), tasks, width, record):
-            record(failure(task, RuntimeError("the cluster was lost")))
+    try:
+        client = Client(address, set_as_default=False)
+    except OSError as error:
+        raise ConnectionError(f"no Dask scheduler answers at {address}: {error}") from None
+    with client:
+        try:
+            # The cluster may grow, so the window is far wider than it is now.
+            width = 1000 + 4 * sum(client.nthreads().values())
+            lost = bool(_feed(client.get_executor(pure=False), tasks, width, record))
+        except (CancelledError, ClosedClientError, CommClosedError):
+            lost = True
+    if lost:
+        raise ConnectionError(
+            f"the Dask scheduler at {address} was lost; the results so far are saved, and running "
+            "again does the rest"
+        )

@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 import numpy as np
 from filelock import FileLock, Timeout
 
+from .. import __version__
 from ..formats.files import FilePath, replacing
 
 if TYPE_CHECKING:
@@ -62,17 +63,30 @@ def records(folder: Path) -> Iterator[Record]:
                 yield record
 
 
+def _is_current(record: Record) -> bool:
+    return bool(record["version"] == __version__)
+
+
+def _rank(record: Record) -> tuple[bool, bool]:
+    """Of the records of one task, the last of the highest rank counts."""
+    return "error" not in record, _is_current(record)
+
+
 class Finished:
-    """The ids of the tasks that succeeded, in 32 bytes each."""
+    """The ids of the tasks that succeeded under this version, or else under others, in 32 bytes
+    each."""
 
-    def __init__(self, folder: Path, *, with_graph: bool) -> None:
-        def complete(record: Record) -> bool:
-            kept = "file" in record and (folder / record["file"]).exists()
-            return "error" not in record and (kept or not with_graph)
+    def __init__(self, folder: Path, *, with_graph: bool, current: bool) -> None:
+        self.versions: set[str] = set()
 
-        self._ids = np.fromiter(
-            (record["id"] for record in filter(complete, records(folder))), "S32"
-        )
+        def ids() -> Iterator[str]:
+            for record in records(folder):
+                kept = not with_graph or ("file" in record and (folder / record["file"]).exists())
+                if "error" not in record and kept and _is_current(record) == current:
+                    self.versions.add(record["version"])
+                    yield record["id"]
+
+        self._ids = np.fromiter(ids(), "S32")
         self._ids.sort()
 
     def __contains__(self, task_id: str) -> bool:
@@ -118,6 +132,11 @@ def writing(folder: Path, name: str, *, verbose: bool) -> Iterator[Writer]:
         if verbose:
             print(f"pyrandis: waiting for another run on {folder}", file=sys.stderr)
         lock.acquire()
+    except (OSError, NotImplementedError) as error:
+        raise OSError(
+            f"{folder}: cannot lock a file here ({error}), and without a lock two runs could "
+            "damage the records; use a folder that can be written and locked, as on a local disk"
+        ) from None
     try:
         with path.open("a+b", buffering=0) as file:
             writer = Writer(folder, file.fileno(), path)
@@ -146,9 +165,8 @@ def table(folder: Path, wanted: Container[str] | None) -> "pandas.DataFrame":
 
     latest: dict[str, Record] = {}
     for record in records(folder):
-        if (wanted is None or record["id"] in wanted) and (
-            "error" not in record or "error" in latest.get(record["id"], record)
-        ):
+        known = latest.get(record["id"], record)
+        if (wanted is None or record["id"] in wanted) and _rank(record) >= _rank(known):
             latest[record["id"]] = record
     rows, parameters = [], dict[str, None]()
     for record in latest.values():
@@ -183,7 +201,16 @@ def _row(record: Record) -> tuple[dict[str, Any], list[str]]:
     row |= record.get("drawn", {})
     tail = {
         key: record.get(key)
-        for key in ("repeat", "plan_seed", "graph_seed", "seed", "seconds", "error", "id")
+        for key in (
+            "repeat",
+            "plan_seed",
+            "graph_seed",
+            "seed",
+            "seconds",
+            "error",
+            "id",
+            "version",
+        )
     }
     for section in ("options", "result"):
         for name, value in record.get(section, {}).items():

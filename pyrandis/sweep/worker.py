@@ -3,6 +3,7 @@
 import inspect
 import io
 import os
+import pickle
 import signal
 import threading
 import time
@@ -14,6 +15,7 @@ import numpy as np
 from .. import __version__
 from ..graph import Graph
 from ..models import generate
+from .measurements import TASKS
 from .plan import Task
 from .store import Record, encode
 
@@ -44,12 +46,13 @@ def perform(task: Task) -> tuple[Record, bytes | None]:
     try:
         parameters = task.graph_parameters()
         graph, sigma = generate(parameters.pop("model"), {**parameters, "seed": task.graph_seed})
-        accepted = inspect.signature(task.function).parameters
+        function = pickle.loads(task.pickled) if task.pickled else TASKS[task.definition["task"]]
+        accepted = inspect.signature(function).parameters
         supplied = {
             name: x for name, x in {"seed": task.seed, "sigma": sigma}.items() if name in accepted
         }
         began = time.perf_counter()
-        returned = task.function(graph, **supplied, **task.definition["options"])
+        returned = function(graph, **supplied, **task.definition["options"])
         seconds = time.perf_counter() - began
         result = dict(returned) if isinstance(returned, Mapping) else {"value": returned}
         vertices = result.pop("vertices", sigma)

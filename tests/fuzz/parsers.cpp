@@ -9,7 +9,8 @@ extern "C" int LLVMFuzzerTestOneInput(const char* bytes, std::size_t size) {
     using namespace pyrandis;
     const std::string_view data(bytes, size);
     const Control control;
-    read_id_pairs(data, control);
+    for (const char delimiter : {' ', ','})
+        read_id_pairs(data, 1, delimiter, 2 + size % 2, control);
     for (const auto read :
          {read_dimacs, read_binary_dimacs, read_metis, read_matrix_market, read_graph6}) {
         Listing listing;
@@ -20,7 +21,7 @@ extern "C" int LLVMFuzzerTestOneInput(const char* bytes, std::size_t size) {
         }
         if (listing.n > 10'000) continue;
         if (!listing.weights.empty() && listing.weights.size() != listing.n) std::abort();
-        if (listing.count_loops() > listing.n) std::abort();
+        if (looped_vertices(listing.edges).size() > listing.n) std::abort();
         from_edges(listing.n, std::move(listing.edges), control);
     }
     return 0;

@@ -1,4 +1,5 @@
 import math
+import pickle
 
 import networkx as nx
 import numpy as np
@@ -56,3 +57,11 @@ def test_chain_agreement():
     ]
     assert ri.chain_agreement(mixed) < 1.05
     assert ri.chain_agreement(stuck) > 1.5
+
+
+@pytest.mark.parametrize("steps", [10**6, 10**8])
+def test_autocorrelation_time_of_a_default_run(steps):
+    run = ri.metropolis(ri.Graph([], n=300), 2, steps, seed=1)
+    assert ri.autocorrelation_time(run) == pytest.approx(399, rel=0.3)
+    with pytest.raises(ValueError, match="record more times"):
+        ri.autocorrelation_time(pickle.loads(pickle.dumps(run)))

@@ -4,7 +4,6 @@ import networkx as nx
 import numpy as np
 import pytest
 from oracles import all_sets, fits, from_networkx, independent
-from scipy import stats
 
 import pyrandis as ri
 
@@ -77,31 +76,3 @@ def test_refusals():
         ri.sample(ri.Graph([(0, 1)]), k=2)
     with pytest.raises(ValueError, match="either k or fugacity"):
         ri.sample(SMALL)
-
-
-@pytest.mark.parametrize("k", [None, 6, 12])
-def test_error_bars_cover_exact_values(k):
-    graph = ri.gnm(40, d=5, seed=1)
-    if k is None:
-        exact = math.log(ri.partition_function(graph, 3))
-        estimates = [
-            ri.estimate_log_partition_function(graph, 3, effort=0.02, seed=s) for s in range(150)
-        ]
-    else:
-        exact = math.log(ri.count(graph, k))
-        estimates = [ri.estimate_log_count(graph, k, effort=0.02, seed=s) for s in range(150)]
-    scores = np.array([(e.value - exact) / e.error for e in estimates])
-    assert np.mean(abs(scores) < 2) > 0.92
-    assert 0.5 < scores.std() < 1.15
-    assert stats.ttest_1samp(scores, 0).pvalue > 1e-4
-    assert max(e.error for e in estimates) < 0.15
-
-
-def test_estimate_on_a_large_graph_against_the_transfer_matrix():
-    estimate = ri.estimate_log_count(from_networkx(nx.cycle_graph(20_000)), effort=0.5, seed=1)
-    assert abs(estimate.value - 20_000 * math.log((1 + 5**0.5) / 2)) < 3 * estimate.error < 40
-
-
-def test_an_estimate_of_an_empty_count_is_refused():
-    with pytest.raises(ri.OutOfReach, match="there may be none"):
-        ri.estimate_log_count(SMALL, 8, effort=0.01)

@@ -140,7 +140,7 @@ def cluster(tmp_path):
     try:
         with Client(address, timeout=120, set_as_default=False) as client:
             client.wait_for_workers(2, timeout=120)
-        yield address, processes[1]
+        yield address, *processes[:2]
     finally:
         for process in processes:
             process.kill()
@@ -148,7 +148,7 @@ def cluster(tmp_path):
 
 
 def test_dask_gives_the_local_results_and_survives_a_killed_worker(sweep, tmp_path, cluster):
-    address, worker = cluster
+    address, _, worker = cluster
     with subprocess.Popen([*sweep, "--scheduler", address], stdout=subprocess.DEVNULL) as driver:
         wait_until(lambda: len(whole_records(tmp_path)) >= 5)
         worker.kill()
@@ -159,3 +159,16 @@ def test_dask_gives_the_local_results_and_survives_a_killed_worker(sweep, tmp_pa
 
     plan = {"task": lambda graph: graph.m, "graph": {"model": "gnm", "n": 9, "m": 4}}
     assert ri.sweep.run(plan, tmp_path / "function", scheduler=address).value.item() == 4
+
+
+def test_a_lost_scheduler(sweep, tmp_path, cluster):
+    address, scheduler, _ = cluster
+    line = [*sweep, "--scheduler", address]
+    patience = {**os.environ, "DASK_DISTRIBUTED__COMM__TIMEOUTS__CONNECT": "3s"}
+    with subprocess.Popen(line, stderr=subprocess.PIPE, text=True, env=patience) as driver:
+        wait_until(lambda: len(whole_records(tmp_path)) >= 2)
+        scheduler.kill()
+        printed = driver.communicate(timeout=120)[1]
+    assert driver.returncode == 2
+    assert f"the Dask scheduler at {address} was lost" in printed.splitlines()[-1]
+    assert finishes_with_each_result_once(sweep, tmp_path)

@@ -1,5 +1,10 @@
+import errno
 import functools
 import math
+import os
+import shutil
+import subprocess
+import sys
 from pathlib import Path
 
 import numpy as np
@@ -183,3 +188,80 @@ def test_a_plot_keeps_settings_apart_and_draws_theory(tmp_path):
     curves = {line.get_label(): line.get_ydata() for line in ax.lines}
     assert curves["theory: greedy"] == pytest.approx([math.log(6) / 5, math.log(11) / 10])
     assert {"method = greedy", "method = auto"} <= curves.keys()
+
+
+SCRIPT = """
+import functools, sys
+import helper
+import pyrandis as ri
+
+WORDS = {{"a", "b", "c"}}
+INNER = {inner}
+
+class Scale:
+    factor = {factor}
+
+@functools.cache
+def cached():
+    return {cached}
+
+def task(graph):
+    inner = sum([INNER for word in WORDS if word in {{"a", "x", "y"}}])
+    return inner + 10 * Scale().factor + 100 * helper.through() + 1000 * helper.SETTINGS.depth
+
+def uses_cache(graph):
+    return cached()
+
+plan = {{"graph": {{"model": "gnm", "n": 3, "m": 1}}}}
+print(ri.sweep.run({{**plan, "task": task}}, "out", workers=1).value.item())
+print(ri.sweep.plan.Plan({{**plan, "task": uses_cache}}).code)
+"""
+HELPER = """
+import types
+SETTINGS = types.SimpleNamespace(depth={depth})
+FAR = {far}
+def through():
+    return FAR
+"""
+
+
+def test_an_edit_anywhere_behind_a_function_runs_it_again(tmp_path):
+    values = dict.fromkeys(["inner", "factor", "far", "depth", "cached"], 1)
+
+    def run(hash_seed):
+        (tmp_path / "script.py").write_text("\n" * hash_seed + SCRIPT.format(**values))
+        (tmp_path / "helper.py").write_text(HELPER.format(**values))
+        environment = {**os.environ, "PYTHONHASHSEED": str(hash_seed)}
+        line = [sys.executable, "-B", "script.py"]
+        return subprocess.check_output(line, cwd=tmp_path, env=environment, text=True).split()
+
+    first = run(1)
+    assert (run(2), first[0], lines(tmp_path / "out")) == (first, "1111", 1)
+    for name, expected in zip(values, ["1112", "1122", "1222", "2222"], strict=False):
+        values[name] = 2
+        assert run(1)[0] == expected
+    values["cached"] = 2
+    assert run(1)[1] != first[1]
+
+
+def test_results_of_two_versions_mix_only_by_choice(command):
+    shutil.copytree(ROOT / "tests/data/released/sweep", "out")
+    plan = (ROOT / "tests/data/released/plan.toml").read_text()
+    Path("plan.toml").write_text(plan)
+    assert command("sweep plan.toml out --json").json["done_before"] == 4
+    Path("plan.toml").write_text(plan.replace("repeats = 2", "repeats = 3"))
+    assert "from pyrandis 0.1.0" in command("sweep plan.toml out").err
+    assert lines("out") == 4
+    assert command("sweep plan.toml out --other-versions keep --json").json["succeeded"] == 2
+    assert ri.sweep.load("out").version.value_counts().to_dict() == {"0.1.0": 4, ri.__version__: 2}
+    table = ri.sweep.run("plan.toml", "out", other_versions="redo")
+    assert (table.version.tolist(), lines("out")) == ([ri.__version__] * 6, 10)
+
+
+def test_a_folder_without_locks(tmp_path, monkeypatch):
+    def refuse(*_):
+        raise OSError(errno.ENOLCK, "No locks available")
+
+    monkeypatch.setattr("fcntl.flock", refuse)
+    with pytest.raises(OSError, match=r"cannot lock a file here .* local disk"):
+        ri.sweep.run(PLAN, tmp_path)

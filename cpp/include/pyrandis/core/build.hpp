@@ -91,6 +91,17 @@ inline Graph from_lower_rows(const Rows& lower, const Control& control) {
     }));
 }
 
+/// The vertices that have a loop among the edges, in increasing order.
+inline Vertices looped_vertices(std::span<const Edge> edges) {
+    Vertices looped;
+    for (const auto [u, v] : edges) {
+        if (u == v) looped.push_back(u);
+    }
+    std::ranges::sort(looped);
+    looped.erase(std::unique(looped.begin(), looped.end()), looped.end());
+    return looped;
+}
+
 /// The graph with these edges. Loops are dropped and repeats merged.
 inline Graph from_edges(std::uint64_t n, Buffer<Edge> edges, const Control& control) {
     require_within_limits(n, edges.size());

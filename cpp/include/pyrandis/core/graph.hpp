@@ -11,6 +11,7 @@
 
 #include "pyrandis/core/control.hpp"
 #include "pyrandis/core/error.hpp"
+#include "pyrandis/core/limits.hpp"
 #include "pyrandis/core/memory.hpp"
 
 namespace pyrandis {
@@ -32,9 +33,9 @@ inline void require_within_limits(std::uint64_t n, std::uint64_t m) {
     require(m <= max_edges, "m must be at most ", max_edges, ", not ", m);
     // What it takes to build the graph and search it.
     const std::uint64_t bytes = 48 * n + 16 * m;
-    require(bytes <= machine_memory(), "a graph with ", n, " vertices and ", m,
-            " edges needs about ", bytes >> 20, " MB, but this machine has ",
-            machine_memory() >> 20, " MB");
+    const std::uint64_t usable = usable_memory();
+    require(bytes <= usable, "a graph with ", n, " vertices and ", m, " edges needs about ",
+            bytes >> 20, " MB, but this process may use ", usable >> 20, " MB");
 }
 
 struct Edge {

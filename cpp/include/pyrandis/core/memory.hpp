@@ -1,34 +1,16 @@
-// Memory: how much there is, and storage for large arrays that are accessed at random.
+// Storage for large arrays that are accessed at random.
 #pragma once
 
 #include <cstddef>
 #include <cstdint>
-#include <fstream>
 #include <new>
 #include <vector>
 
 #ifdef __linux__
 #include <sys/mman.h>
 #endif
-#if __has_include(<unistd.h>)
-#include <unistd.h>
-#endif
 
 namespace pyrandis {
-
-/// In bytes: the physical memory, or a container's limit if that is less.
-inline std::uint64_t machine_memory() {
-    static const std::uint64_t bytes = [] {
-        std::uint64_t limit = ~std::uint64_t{0};
-#ifdef _SC_PHYS_PAGES
-        limit = static_cast<std::uint64_t>(sysconf(_SC_PHYS_PAGES)) * sysconf(_SC_PAGESIZE);
-#endif
-        std::uint64_t container = 0;
-        std::ifstream file("/sys/fs/cgroup/memory.max");
-        return file >> container && container < limit ? container : limit;
-    }();
-    return bytes;
-}
 
 /// Aligns to cache lines and, where the system allows, puts large arrays on huge pages: with
 /// 4 KB pages nearly every access to a large graph would also miss the TLB.

@@ -64,6 +64,11 @@ class SpinBarrier {
   public:
     explicit SpinBarrier(unsigned count) : count_(count) {}
 
+    [[nodiscard]] unsigned size() const { return count_; }
+
+    /// Releases all who wait, now or later, with an Interrupted.
+    void abandon() { abandoned_.store(true, std::memory_order_relaxed); }
+
     void wait() {
         if (count_ == 1) return;
         const unsigned round = round_.load(std::memory_order_relaxed);
@@ -73,7 +78,9 @@ class SpinBarrier {
             return;
         }
         for (unsigned spins = 0; round_.load(std::memory_order_acquire) == round; ++spins) {
-            if (spins > patience) std::this_thread::yield();
+            if (spins <= patience) continue;
+            if (abandoned_.load(std::memory_order_relaxed)) throw Interrupted();
+            std::this_thread::yield();
         }
     }
 
@@ -82,7 +89,24 @@ class SpinBarrier {
 
     alignas(64) std::atomic<unsigned> arrived_{0};
     std::atomic<unsigned> round_{0};
+    std::atomic<bool> abandoned_{false};
     unsigned count_;
 };
+
+/// As run_threads, for one thread for each member of the barrier. If one throws, the others stop
+/// at their next wait, and its exception is the one rethrown.
+template <class Body>
+void run_team(SpinBarrier& barrier, Body body) {
+    std::atomic<bool> failed{false};
+    run_threads(barrier.size(), [&](unsigned index) {
+        try {
+            body(index);
+        } catch (...) {
+            if (failed.exchange(true)) return;
+            barrier.abandon();
+            throw;
+        }
+    });
+}
 
 }  // namespace pyrandis

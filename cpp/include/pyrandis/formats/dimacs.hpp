@@ -31,8 +31,15 @@ class DimacsReader {
   private:
     [[gnu::flatten]] void read_lines() {
         while (scanner_.next_content("c%#")) {
-            const bool edge = has_header_ && (scanner_.skip("e ") || scanner_.at_digit());
-            edge ? read_edge() : read_rare_line();
+            if (has_header_ && scanner_.skip("e ")) {
+                read_edge();
+            } else if (has_header_ && scanner_.at_digit()) {
+                read_edge();
+                if (!names_a_graph_ && !scanner_.at_line_end())
+                    scanner_.fail("an edge has two vertices; this may be a hypergraph");
+            } else {
+                read_rare_line();
+            }
         }
     }
 
@@ -43,6 +50,10 @@ class DimacsReader {
             read_header();
         } else if (kind == "e" || kind == "p" || kind == "a") {
             read_edge();
+        } else if (kind == "d") {
+            geometric_ = true;
+        } else if (kind == "x" || (kind == "v" && geometric_)) {
+            return;  // The parameters and coordinates from which the edges were made.
         } else if (kind == "n" || kind == "v") {
             listing_.weights.resize(listing_.n + 1);
             const Vertex id = read_id();
@@ -67,6 +78,7 @@ class DimacsReader {
             const std::string_view problem = scanner_.word();
             if (problem.ends_with("cnf"))
                 scanner_.fail_expecting("a graph, as in 'p edge N M'", problem);
+            names_a_graph_ = problem == "td" || problem == "col" || problem.starts_with("edge");
         }
         const std::uint64_t n = scanner_.natural("the number of vertices");
         m_ = scanner_.natural("the number of edges");
@@ -101,6 +113,8 @@ class DimacsReader {
     Listing listing_;
     std::uint64_t m_ = 0;
     bool has_header_ = false;
+    bool names_a_graph_ = false;  ///< Otherwise a third number in a row may be a third vertex.
+    bool geometric_ = false;
     bool has_id_zero_ = false;
     bool has_id_n_ = false;
 };

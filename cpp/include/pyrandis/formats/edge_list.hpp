@@ -1,4 +1,4 @@
-// The plainest edge lists, in which every row begins with two whole numbers.
+// The rows of an edge list whose layout is known, if each begins with two whole numbers.
 #pragma once
 
 #include <vector>
@@ -8,40 +8,56 @@
 namespace pyrandis {
 
 struct IdPairs {
-    std::vector<std::int64_t> ids;   ///< Two for each row.
-    std::size_t fewest_numbers = 0;  ///< The range of the count of numbers that begin a row and
-    std::size_t most_numbers = 0;    ///< are separated by blanks alone.
+    std::vector<std::int64_t> ends;  ///< Two for each edge.
+    std::vector<std::int64_t> lone;  ///< The ids that have a row to themselves.
 };
 
-/// Returns nothing if any row is other than that, so that a fuller reader can take over.
-inline std::optional<IdPairs> read_id_pairs(std::string_view data, const Control& control) {
+namespace detail {
+
+inline std::optional<std::int64_t> read_id(Scanner& scanner, std::string_view delimiter) {
+    const bool zero = scanner.peek() == '0';
+    const std::size_t before = scanner.rest().size();
+    const auto id = scanner.try_natural(delimiter);
+    if (!id || (zero && before - scanner.rest().size() > 1)) return std::nullopt;  // 007 is a name.
+    return static_cast<std::int64_t>(*id);
+}
+
+/// The fields in the rest of the line. NetworkX's attributes in braces count as none.
+inline std::optional<std::size_t> count_fields(Scanner& scanner, char delimiter) {
+    std::size_t count = 0;
+    while (!scanner.at_line_end() && scanner.peek() != '{') {
+        const std::string_view word = scanner.word();
+        if (word.find('"') != std::string_view::npos) return std::nullopt;
+        count += delimiter == ' ' ? 1 : std::ranges::count(word, delimiter);
+    }
+    return count;
+}
+
+}  // namespace detail
+
+/// Reads the rows from `first_line` on, which must have one field or `width` of them. A delimiter
+/// of ' ' stands for any blanks. Returns nothing if a row is other than that, so that a fuller
+/// reader can take over.
+inline std::optional<IdPairs> read_id_pairs(std::string_view data, std::uint64_t first_line,
+                                            char delimiter, std::size_t width,
+                                            const Control& control) {
     IdPairs pairs;
     Scanner scanner(data, control);
-    const auto read_id = [&] {
-        const bool zero = scanner.peek() == '0';
-        const std::size_t before = scanner.rest().size();
-        const auto id = scanner.try_natural(",;");
-        if (!id || (zero && before - scanner.rest().size() > 1)) return false;  // 007 is a name.
-        pairs.ids.push_back(static_cast<std::int64_t>(*id));
-        return true;
-    };
-    char first_delimiter = 0;
+    const std::string_view separator(&delimiter, 1);
     while (scanner.next_content("%#")) {
-        if (!read_id()) return std::nullopt;
-        const char delimiter = scanner.at_any_of(",;") ? scanner.peek() : ' ';
-        scanner.skip({&delimiter, 1});
-        if (!read_id()) return std::nullopt;
-        // A change of delimiter, as in 1,000;2,000, means that it was not one.
-        if (first_delimiter == 0) first_delimiter = delimiter;
-        if (delimiter != first_delimiter ||
-            (scanner.at_any_of(",;") && scanner.peek() != delimiter)) {
-            return std::nullopt;
+        if (scanner.line() < first_line) continue;
+        const auto first = detail::read_id(scanner, separator);
+        if (!first) return std::nullopt;
+        const bool separated = scanner.skip(separator) || delimiter == ' ';
+        if (scanner.at_line_end()) {
+            pairs.lone.push_back(*first);
+            continue;
         }
-        std::size_t numbers = 2;
-        while (scanner.try_natural()) ++numbers;
-        pairs.fewest_numbers =
-            pairs.ids.size() == 2 ? numbers : std::min(pairs.fewest_numbers, numbers);
-        pairs.most_numbers = std::max(pairs.most_numbers, numbers);
+        const auto second = detail::read_id(scanner, separator);
+        if (!separated || !second || detail::count_fields(scanner, delimiter) != width - 2)
+            return std::nullopt;
+        pairs.ends.push_back(*first);
+        pairs.ends.push_back(*second);
     }
     return pairs;
 }

@@ -33,15 +33,6 @@ struct Listing {
         if (id == 0 || id > n) scanner.fail("vertex ", id, " is not between 1 and n = ", n);
         return static_cast<Vertex>(id - 1);
     }
-
-    /// The number of vertices that have a loop.
-    [[nodiscard]] std::size_t count_loops() const {
-        std::vector<bool> looped(n);
-        for (const auto [u, v] : edges) {
-            if (u == v) looped[u] = true;
-        }
-        return static_cast<std::size_t>(std::count(looped.begin(), looped.end(), true));
-    }
 };
 
 inline void require_complete(bool complete, std::uint64_t found, std::uint64_t announced,

@@ -10,39 +10,36 @@
 
 namespace pyrandis {
 
-struct RoundTrip {
-    double rising;     ///< ln Z from the way up.
-    double falling;    ///< ln Z from the way down.
+struct Leg {
+    double integral;   ///< An estimate of ln Z.
     double frequency;  ///< The part of the time at the top for which the size was k.
 };
 
 struct EstimateOptions {
-    double effort = 1;
+    std::uint64_t sweeps = 1000;  ///< In each leg.
     unsigned chains = 32;
     unsigned threads = 1;
     std::uint64_t seed = 0;
-
-    [[nodiscard]] std::uint64_t sweeps(const Graph& graph) const {
-        const double work = 1 + graph.n() + static_cast<double>(graph.m()) / 4;
-        return static_cast<std::uint64_t>(
-            std::clamp(effort * std::clamp(1e7 / work, 100.0, 2e4), 16.0, 1e15));
-    }
 };
 
 namespace detail {
 
 class HeatBath {
   public:
-    std::uint64_t size = 0;
-    std::uint64_t hits = 0;  ///< The updates after which the size was k.
-
-    HeatBath(const Graph& graph, std::uint64_t k, Random random, const Control& control)
+    HeatBath(const Graph& graph, std::span<const Vertex> start, Random random,
+             const Control& control)
         : graph_(graph),
-          k_(k),
           random_(random),
           control_(control),
           blockers_(graph.n()),
-          chosen_(graph.n()) {}
+          chosen_(graph.n()) {
+        for (const Vertex v : start) {
+            require(v < graph.n() && blockers_[v] == 0, "start is not an independent set");
+            change(v, +1);
+        }
+    }
+
+    [[nodiscard]] std::uint64_t size() const { return size_; }
 
     /// Returns how many vertices it found without a neighbour in the set.
     double sweep(double fugacity) {
@@ -52,72 +49,97 @@ class HeatBath {
             if (blockers_[v] == 0) {
                 control_.throw_if_stopped();
                 ++unblocked;
-                const int change = (random_.uniform() <= occupancy ? 1 : 0) - chosen_[v];
-                if (change != 0) {
-                    chosen_[v] += change;
-                    size += change;
-                    for (const Vertex u : graph_.neighbors(v)) blockers_[u] += change;
-                }
+                const int step = (random_.uniform() <= occupancy ? 1 : 0) - chosen_[v];
+                if (step != 0) change(v, step);
             }
-            hits += size == k_ ? 1 : 0;
+            hits_ += size_ == watched_ ? 1 : 0;
         }
         return static_cast<double>(unblocked);
     }
 
+    /// Stays at one fugacity, and returns the part of the second half spent at size k.
+    double rest(double fugacity, std::uint64_t k, std::uint64_t sweeps) {
+        const std::uint64_t half = std::max<std::uint64_t>(sweeps / 2, 1);
+        for (std::uint64_t step = 0; step < half; ++step) sweep(fugacity);
+        watched_ = k;
+        hits_ = 0;
+        for (std::uint64_t step = 0; step < half; ++step) sweep(fugacity);
+        return static_cast<double>(hits_) / static_cast<double>(half) / std::max(graph_.n(), 1U);
+    }
+
   private:
+    void change(Vertex v, int step) {
+        chosen_[v] += step;
+        size_ += step;
+        for (const Vertex u : graph_.neighbors(v)) blockers_[u] += step;
+    }
+
     const Graph& graph_;
-    std::uint64_t k_;
     Random random_;
     const Control& control_;
     Vertices blockers_;
     Membership chosen_;
+    std::uint64_t size_ = 0;
+    std::uint64_t watched_ = 0;
+    std::uint64_t hits_ = 0;  ///< The updates after which the size was watched_.
 };
 
 }  // namespace detail
 
-/// One round trip for each of some independent chains.
-inline std::vector<RoundTrip> integrate(const Graph& graph, double fugacity, std::uint64_t k,
-                                        const EstimateOptions& options, Control& control) {
+/// The two legs of each of some independent chains. The falling leg starts from `dense`, a large
+/// independent set, and so meets any dense phase that a chain from the empty set cannot enter.
+inline std::vector<std::array<Leg, 2>> integrate(const Graph& graph, double fugacity,
+                                                 std::uint64_t k, std::span<const Vertex> dense,
+                                                 const EstimateOptions& options, Control& control) {
     require_fugacity(fugacity);
-    const std::uint64_t sweeps = options.sweeps(graph);
+    const std::uint64_t sweeps = options.sweeps;
     const auto steps = static_cast<double>(sweeps);
     const double top = portable::log1p(fugacity);
-    std::vector<RoundTrip> trips(options.chains);
-    parallel_for(trips.size(), options.threads, [&](std::size_t index) {
-        detail::HeatBath chain(graph, k, Random(options.seed, Purpose::estimate, index), control);
-        // The midpoint rule in x, where u = top * x^2: the mean falls fastest near 0.
-        const auto slice = [&](std::uint64_t step) {
-            const double x = (static_cast<double>(step) + 0.5) / steps;
-            return chain.sweep(portable::exp(std::min(top * x * x, 600.0)) - 1) * 2 * top * x /
-                   steps;
-        };
-        RoundTrip& trip = trips[index];
-        for (std::uint64_t step = 0; step < sweeps; ++step) trip.rising += slice(step);
-        chain.hits = 0;
-        const std::uint64_t rests = sweeps / 4;
-        for (std::uint64_t step = 0; step < rests; ++step) chain.sweep(fugacity);
-        trip.frequency =
-            static_cast<double>(chain.hits) / static_cast<double>(rests) / std::max(graph.n(), 1U);
-        for (std::uint64_t step = sweeps; step-- > 0;) trip.falling += slice(step);
+    // The midpoint rule in x, where u = top * x^2: the mean falls fastest near 0.
+    const auto slice = [&](detail::HeatBath& chain, std::uint64_t step) {
+        const double x = (static_cast<double>(step) + 0.5) / steps;
+        return chain.sweep(portable::exp(std::min(top * x * x, 600.0)) - 1) * 2 * top * x / steps;
+    };
+    std::vector<std::array<Leg, 2>> legs(options.chains);
+    parallel_for(legs.size(), options.threads, [&](std::size_t index) {
+        Random random(options.seed, Purpose::estimate, index);
+        auto& [rising, falling] = legs[index];
+
+        detail::HeatBath up(graph, {}, random.fork(), control);
+        for (std::uint64_t step = 0; step < sweeps; ++step) rising.integral += slice(up, step);
+        if (k > 0) rising.frequency = up.rest(fugacity, k, sweeps / 2);
+
+        detail::HeatBath down(graph, dense, random.fork(), control);
+        falling.frequency = down.rest(fugacity, k, k > 0 ? sweeps : sweeps / 4);
+        for (std::uint64_t step = sweeps; step-- > 0;) falling.integral += slice(down, step);
         control.progress = static_cast<double>(index + 1) / options.chains;
     });
-    return trips;
+    return legs;
 }
 
-/// A fugacity at which the mean size is near k > 0, by stochastic approximation.
+/// A fugacity at which size k > 0 is common, by stochastic approximation. It is never so high
+/// that the chains would freeze, and so may be too low to reach k.
 inline double fugacity_for_size(const Graph& graph, std::uint64_t k, const EstimateOptions& options,
                                 const Control& control) {
-    detail::HeatBath chain(graph, k, Random(options.seed, Purpose::pilot), control);
-    const auto target = static_cast<double>(k);
-    const std::uint64_t sweeps = 4 * options.sweeps(graph);
-    double log_fugacity = portable::log(target / graph.n());
+    // The part of the time spent at size k or above. Less keeps the chains more mobile; more
+    // gives them more visits to count.
+    constexpr double wanted_share = 0.25;
+    // A member stays for about `fugacity` sweeps, and should leave this often in a run.
+    constexpr double turnovers = 30;
+
+    const std::uint64_t sweeps = 4 * options.sweeps;
+    const double highest =
+        portable::log(std::max(1.0, static_cast<double>(options.sweeps) / turnovers));
+    detail::HeatBath chain(graph, {}, Random(options.seed, Purpose::pilot), control);
+    double log_fugacity = portable::log(static_cast<double>(k) / graph.n());
     double late_sum = 0;
     for (std::uint64_t step = 0; step < 2 * sweeps; ++step) {
-        chain.sweep(portable::exp(log_fugacity));
-        // Aiming a little low keeps the fugacity finite when k is the maximum.
-        const double shortfall = (target - 0.4 - static_cast<double>(chain.size)) / target;
-        log_fugacity = std::min(
-            log_fugacity + shortfall * 8 / std::sqrt(static_cast<double>(step) + 64), 30.0);
+        const double fugacity = portable::exp(log_fugacity);
+        chain.sweep(fugacity);
+        // The size lags by about 1 + fugacity sweeps, and larger corrections would oscillate.
+        const double gain = 4 / (static_cast<double>(step) / 8 + 8 * (1 + fugacity));
+        const double shortfall = wanted_share - (chain.size() >= k ? 1 : 0);
+        log_fugacity = std::min(log_fugacity + gain * shortfall / wanted_share, highest);
         late_sum += step >= sweeps ? log_fugacity : 0;
     }
     return portable::exp(late_sum / static_cast<double>(sweeps));

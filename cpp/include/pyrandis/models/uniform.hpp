@@ -105,9 +105,9 @@ inline Graph gnm(std::uint64_t n, std::uint64_t m, std::uint64_t seed, const Con
                            control);
 }
 
-/// m independent uniform ordered pairs, with loops discarded and repeats merged.
-inline Graph gnm_star(std::uint64_t n, std::uint64_t m, std::uint64_t seed,
-                      const Control& control) {
+/// m independent uniform ordered pairs.
+inline Buffer<Edge> gnm_star_pairs(std::uint64_t n, std::uint64_t m, std::uint64_t seed,
+                                   const Control& control) {
     check_gnm_star(n, m);
     Random random(seed, Purpose::edges);
     Buffer<Edge> edges(m);
@@ -115,7 +115,13 @@ inline Graph gnm_star(std::uint64_t n, std::uint64_t m, std::uint64_t seed,
         control.throw_if_stopped();
         edge = {random.below(static_cast<Vertex>(n)), random.below(static_cast<Vertex>(n))};
     }
-    return from_edges(n, std::move(edges), control);
+    return edges;
+}
+
+/// G*(n,m): those pairs, with loops discarded and repeats merged.
+inline Graph gnm_star(std::uint64_t n, std::uint64_t m, std::uint64_t seed,
+                      const Control& control) {
+    return from_edges(n, gnm_star_pairs(n, m, seed, control), control);
 }
 
 struct Planted {

@@ -50,11 +50,11 @@ Vertices cool(State& state, const Schedule& schedule, const Bracket& start, Rand
 
     SpinBarrier barrier(state.team_size());
     bool running = between_sweeps();
-    active_variant();  // It may throw, which no member of a team may do.
-    run_threads(state.team_size(), [&](unsigned index) {
+    run_team(barrier, [&](unsigned index) {
         dispatch([&]<class Isa>(Isa) {
             for (barrier.wait(); running; barrier.wait()) {
-                team[index].tally = state.template sweep<Isa>(index, lottery, team[index].random);
+                team[index].tally =
+                    state.template sweep<Isa>(index, barrier, lottery, team[index].random);
                 barrier.wait();
                 if (index == 0) running = between_sweeps();
             }

@@ -24,7 +24,7 @@ class Branching {
             singles_.push_back(circuit_.choice(name, Circuit::empty_set, Circuit::empty_set));
         }
         split(graph_.all());
-        return multiply(0);
+        return multiply_all();
     }
 
     /// Knuth's estimate of the number of branchings if nothing were remembered.
@@ -34,7 +34,7 @@ class Branching {
         Random random(0, Purpose::order);
         double total = 0;
         int probe = 0;
-        for (; probe < probes && total < hopeless; ++probe) total += follow(graph_.all(), random);
+        for (; probe < probes && total < hopeless; ++probe) total += follow(random);
         return total / probe;
     }
 
@@ -47,6 +47,16 @@ class Branching {
     struct Entry {
         Set vertices;
         Circuit::Id gate;  ///< Circuit::empty_set marks a free entry.
+    };
+
+    /// A component whose two branches are being multiplied out, first the one with the pivot.
+    /// Branching goes as deep as the graph has vertices, which is too deep for a thread's stack.
+    struct Frame {
+        Component component;
+        std::size_t without_begin;  ///< Where the components of each branch begin in stack_.
+        std::size_t with_begin;
+        Circuit::Id without = Circuit::empty_set;
+        Circuit::Id with = Circuit::empty_set;
     };
 
     /// Removes the component of the first vertex from `rest`.
@@ -76,33 +86,47 @@ class Branching {
         });
     }
 
-    /// The product of the stacked components from `first` on, which it removes.
-    Circuit::Id multiply(std::size_t first) {
-        Circuit::Id product = Circuit::empty_set;
-        while (stack_.size() > first) {
-            const Component component = stack_.back();
-            stack_.pop_back();
-            product =
-                circuit_.product(product, component.vertices.several() ? branch(component)
-                                                                       : singles_[component.pivot]);
+    /// The product of the stacked components, which it removes.
+    Circuit::Id multiply_all() {
+        std::vector<Frame> frames{{{}, 0, 0}};
+        while (frames.size() > 1 || !stack_.empty()) {
+            Circuit::Id gate = Circuit::empty_set;
+            if (stack_.size() == frames.back().without_begin) {
+                gate = close(frames.back());
+                frames.pop_back();
+            } else {
+                const Component component = stack_.back();
+                stack_.pop_back();
+                gate = component.vertices.several() ? find(component.vertices).gate
+                                                    : singles_[component.pivot];
+                if (gate == Circuit::empty_set) {
+                    frames.push_back(open(component));
+                    continue;
+                }
+            }
+            Frame& frame = frames.back();
+            Circuit::Id& product = stack_.size() >= frame.with_begin ? frame.with : frame.without;
+            product = circuit_.product(product, gate);
         }
-        return product;
+        return frames[0].with;
     }
 
-    Circuit::Id branch(const Component& component) {
-        if (const Circuit::Id known = find(component.vertices).gate) return known;
+    Frame open(const Component& component) {
         control_.throw_if_stopped();
         Set rest = component.vertices;
         rest.erase(component.pivot);
-        const std::size_t bottom = stack_.size();
+        const std::size_t without_begin = stack_.size();
         split(rest);
-        const std::size_t middle = stack_.size();
+        const std::size_t with_begin = stack_.size();
         split(rest - graph_.adjacency[component.pivot]);
-        const Circuit::Id with = multiply(middle);
-        const Circuit::Id gate =
-            circuit_.choice(graph_.names[component.pivot], multiply(bottom), with);
+        return {component, without_begin, with_begin};
+    }
+
+    Circuit::Id close(const Frame& frame) {
+        const auto& [vertices, pivot] = frame.component;
+        const Circuit::Id gate = circuit_.choice(graph_.names[pivot], frame.without, frame.with);
         if (3 * ++remembered_ > 2 * table_.size()) grow();
-        find(component.vertices) = {component.vertices, gate};
+        find(vertices) = {vertices, gate};
         return gate;
     }
 
@@ -130,21 +154,26 @@ class Branching {
         }
     }
 
-    double follow(Set rest, Random& random) const {
-        control_.throw_if_stopped();
+    /// One random path through each component, weighted by the inverse of its probability.
+    double follow(Random& random) const {
         double total = 0;
-        while (rest.any()) {
-            auto [vertices, pivot] = split_off(rest);
+        for (std::vector<std::pair<Set, double>> pending{{graph_.all(), 1}}; !pending.empty();) {
+            control_.throw_if_stopped();
+            const double weight = pending.back().second;
+            auto [vertices, pivot] = split_off(pending.back().first);
+            if (!pending.back().first.any()) pending.pop_back();
             if (!vertices.several()) continue;
+            total += weight;
             vertices.erase(pivot);
+            const Set apart = vertices - graph_.adjacency[pivot];
             // The branch with the pivot is the smaller, and is followed less often.
-            const double kept =
-                static_cast<double>((vertices - graph_.adjacency[pivot]).size() + 1) /
-                (vertices.size() + 1);
+            const double kept = static_cast<double>(apart.size() + 1) / (vertices.size() + 1);
             const double with = std::max(0.02, 0.45 * kept * kept * kept);
-            total += 1 + (random.uniform() <= with
-                              ? follow(vertices - graph_.adjacency[pivot], random) / with
-                              : follow(vertices, random) / (1 - with));
+            if (random.uniform() > with) {
+                pending.emplace_back(vertices, weight / (1 - with));
+            } else if (apart.any()) {
+                pending.emplace_back(apart, weight / with);
+            }
         }
         return total;
     }

@@ -30,7 +30,8 @@ class OrderSearch {
              work += n) {
             control_.throw_if_stopped();
             // The late places matter most, so one end of a move is drawn near them.
-            std::pair places(random_.below(n), n - 1 - random_.below(1 + random_.below(n)));
+            const Vertex late = n - 1 - random_.below(1 + random_.below(n));
+            std::pair places(random_.below(n), late);
             if (random_.below(2) == 0) std::swap(places.first, places.second);
             Vertices other = order;
             other.erase(other.begin() + places.first);

@@ -5,6 +5,7 @@
 
 #include "pyrandis/core/cpu.hpp"
 #include "pyrandis/core/graph.hpp"
+#include "pyrandis/core/threads.hpp"
 #include "pyrandis/search/anneal/moves.hpp"
 
 namespace pyrandis::detail {
@@ -36,7 +37,8 @@ class DenseState {
     static Vertex vertex_at(std::size_t slot) { return static_cast<Vertex>(slot); }
 
     template <class Isa>
-    Tally sweep(unsigned /*member*/, const Lottery& lottery, Random& random) {
+    Tally sweep(unsigned /*member*/, SpinBarrier& /*barrier*/, const Lottery& lottery,
+                Random& random) {
         const Lottery::Tickets tickets(lottery, random);
         Tally tally{.work = 8 * chosen_.size()};
         for (std::size_t block = 0; block < chosen_.size(); ++block) {

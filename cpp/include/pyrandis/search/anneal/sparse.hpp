@@ -44,11 +44,7 @@ class SparseState {
   public:
     SparseState(const Layout& layout, const SlotRows<Slot>& rows, std::span<const Vertex> start,
                 unsigned team_size)
-        : layout_(layout),
-          rows_(rows),
-          chosen_(layout.class_begin.back(), 0),
-          team_(team_size),
-          barrier_(team_size) {
+        : layout_(layout), rows_(rows), chosen_(layout.class_begin.back(), 0), team_(team_size) {
         const std::size_t slots = layout.vertex_at.size();
         for (Member& member : team_) {
             member.counts.assign(slots, 0);
@@ -72,13 +68,13 @@ class SparseState {
 
     /// All members call this together, and each gets the tally of its own part.
     template <class Isa>
-    Tally sweep(unsigned member, const Lottery& lottery, Random& random) {
+    Tally sweep(unsigned member, SpinBarrier& barrier, const Lottery& lottery, Random& random) {
         const Lottery::Tickets tickets(lottery, random);
         Member& self = team_[member];
         std::uint8_t* const counts = self.counts.data();
         Tally tally;
         for (std::size_t color = 0; color + 1 < layout_.class_begin.size(); ++color) {
-            if (team_.size() > 1) exchange(member, color);
+            if (team_.size() > 1) exchange(member, barrier, color);
             Vertex* last = self.moves.data();
             for_each_block(member, color, [&](Vertex block) {
                 last = append(
@@ -116,7 +112,7 @@ class SparseState {
     }
 
     /// Posting keeps the counters, which are written at random, in their own core's cache.
-    void exchange(unsigned member, std::size_t color) {
+    void exchange(unsigned member, SpinBarrier& barrier, std::size_t color) {
         std::uint8_t* const counts = team_[member].counts.data();
         for (unsigned other = 0; other < team_.size(); ++other) {
             if (other == member) continue;
@@ -125,7 +121,7 @@ class SparseState {
                 std::memset(counts + 64 * block, 0, 64);
             });
         }
-        barrier_.wait();
+        barrier.wait();
         for (unsigned other = 0; other < team_.size(); ++other) {
             if (other == member) continue;
             const std::uint8_t* const posted = team_[other].posted.data();
@@ -195,7 +191,6 @@ class SparseState {
     const SlotRows<Slot>& rows_;
     Buffer<std::uint64_t> chosen_;
     std::vector<Member> team_;
-    SpinBarrier barrier_;
 };
 
 }  // namespace pyrandis::detail

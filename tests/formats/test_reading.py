@@ -69,7 +69,10 @@ FORMS = [
     ("g.mtx", 4, "%MatrixMarket matrix coordinate pattern symmetric\n% 4 4 4\n" + LIST),
     ("g", 4, LIST),
     ("g", 4, "# note\n% note\n" + LIST.replace(" ", "\t") + "2\t1\n4\t4\n"),
-    ("g", 5, "5 4\n" + LIST),
+    ("g", 5, "5 4\n" + LIST.replace("\n", " 0.5\n")),
+    ("g", 5, "% sym unweighted\n% 4 5 5\n" + LIST),
+    ("g", 4, LIST.replace("\n", " 0,5\n")),
+    ("g", 4, "# id u v\n1 1 2\n2 1 3\n3 2 3\n4 3 4\n"),
     ("g", 5, "# Nodes: 5 Edges: 4\n" + LIST),
     ("g", 4, LIST.replace("\n", " {'weight': 2, 'a': 1}\n")),
     ("g", 4, LIST.replace("\n", " 0.5\n")),
@@ -133,7 +136,7 @@ def test_labels_are_the_files_own(read):
         "Bern, CH",
         "New York",
     ]
-    assert read("a b\nc d\n").n == 4
+    assert read("a b\nc d\n", header=False).n == 4
 
 
 def test_loops_are_counted(read):
@@ -172,28 +175,37 @@ def test_loops_are_counted(read):
         ("g.mtx", "5 5 9\n" + LIST, "announces 9 entries but the file has 4"),
         ("g.g6", "D?\n", "line 1: .* has 2 characters"),
         ("g", "# Nodes: 4 Edges: 5\n" + LIST, "announces 5 edges but the file has 4"),
-        ("g", CSV + "#N/A,2\n", "line 5: #N/A is a spreadsheet"),
-        ("g", "a #b\n#b c\n", "may be edges or comments"),
+        ("g", CSV + "#N/A,2\n", "line 5: '#N/A' is a spreadsheet"),
+        ("g", "a b\nb c\n#d c\n", "line 3: '#d c' may be a row or a comment"),
         ("g", "A,B\nB,C\nfrom,to\nC,D\n", "line 1: 'A B' may be a title or an edge"),
-        ("g", "gw,db\ndb,web\n" + CSV, "line 1: 'gw db' may be a title or an edge"),
-        ("g", "0.0 1.0 0.0\n1.0 0.0 1.0\n0.0 1.0 0.0\n", "adjacency matrix"),
-        ("g", ",A,B,C\nA,0,1,0\nB,1,0,1\nC,0,1,0\n", "adjacency matrix"),
-        ("g", "0 0 1 2 3\n1 4 2 3 4\n", "5 numbers, like a matrix"),
-        ("g", "(0, 0) (0, 1) {}\n(0, 0) (1, 0) {}\n", "line 1: .* two vertices"),
-        ("g", "New York Boston {}\nBoston San Jose {}\n", "line 1: .* two vertices"),
-        ("g", "a -- b\nb -- c\n", "line 1: .* two vertices"),
+        ("g", "gw,db\ndb,web\n" + CSV, "line 1: 'gw' is not a whole number"),
+        ("g", "0.0 1.0 0.0\n1.0 0.0 1.0\n0.0 1.0 0.0\n", "like a .*matrix"),
+        ("g", "5 4\n" + LIST, "line 1: '5 4' may be a header or an edge"),
+        ("g", "9 20\n1 2\n3 4\n5 6\n", "line 1: '9 20' may be a header or an edge"),
+        ("g", "a b\nc d\n", "line 1: 'a b' may be a header or an edge"),
+        ("g", "source,target\n1,2\n3,NA\n", "line 3: 'NA' is not a whole number"),
+        ("g", "source,target\n1,2\n1,\n", "only the vertex 1"),
+        ("g", "source,target\nann,bo\nFrom a survey,\n", "line 3: .* is not two vertices"),
+        ("g", "source,target\nSmith, J,bo\n", "line 2: .* more cells than the header"),
+        ("g", "source,target\n1,1.23457E+11\n", "line 2: .* rounded"),
+        ("g", "name,start,end\ntalk,9,11\n", "line 1: .* which two columns"),
+        ("g", "name,weight\ntalk,9\n", "line 1: .* which two columns"),
+        ("g", "1 -- 2\n1 -- 3\n", "line 1: .* more than two cells"),
+        ("g", "0 0 1 2 3\n1 4 2 3 4\n", "5 cells, like a row of a matrix"),
+        ("g", "New York Boston {}\nBoston San Jose {}\n", "line 1: .* where the first name ends"),
+        ("g", "a -- b\nb -- c\n", "line 1: .* more than two cells"),
         ("g", "0: 1 2\n1: 0 2\n2: 0 1\n", "line 1: "),
-        ("g.adjlist", "0 1 2\n1 0 2\n2 0 1\n", "convert it with NetworkX"),
-        ("g", LIST + "4\n", "line 5: expected two vertices"),
+        ("g.gml", "graph [\n]\n", "convert it with NetworkX"),
+        ("g", LIST + "4\n", "line 5: '4' is not two vertices"),
         ("g", LIST + "4 1O\n", "line 5: '1O' is not a whole number"),
         ("g", "0.5 1.5\n2.5 0.1\n", "line 1: '0.5' is not a whole number"),
-        ("g", "1 2 3 4\n2 1\n3 1 4\n", "adjacency lists"),
-        ("g", "0 1 1\n1 0 0\n1 0 0\n", "adjacency matrix"),
+        ("g", "1 2 3 4\n2 1\n3 1 4\n", "--format adjacency"),
+        ("g", "0 1 1\n1 0 0\n1 0 0\n", "like a .*matrix"),
         ("g", "hub 1\n" + LIST, "line 1: 'hub 1' may be a header or an edge"),
         ("g", "who,whom\nann,bob\n", "line 1: 'who whom' may be a header or an edge"),
         ("g", "4 4\n2 4\n1 3\n2 4\n1 3\n", "both as METIS and as an edge list"),
         ("g", "a b\nb é\n".encode("latin-1"), "line 2: the text is not UTF-8"),
-        ("g", LIST.encode("utf-16"), "UTF-16"),
+        ("g", LIST.encode("utf-16"), "give its encoding.*utf-16"),
         ("g.gz", gzip.compress(DIMACS.encode())[:-9], "decompressed"),
     ],
 )
@@ -206,6 +218,12 @@ def test_options_settle_ambiguity(read):
     assert read("who,whom\nann,bob\n", header=True).m == 1
     assert read("who,whom\nann,bob\n", header=False).m == 2
     assert read("5 4\n" + LIST, header=False).m == 5
+    assert repr(read("7 4\n" + LIST, header=True)).startswith("<Graph: 7 vertices, 4 edges")
+    assert read("a é {}\n".encode("cp1252"), encoding="cp1252").vertices().tolist() == ["a", "é"]
+    assert edge_set(read(DIMACS.encode("utf-16"), encoding="utf-16")) == EDGES
+    wide = "year,who,whom\n2020,ann,bo\n"
+    for options in ({"columns": ["who", "whom"]}, {"columns": (1, 2)}):
+        assert read(wide, **options).edges().tolist() == [["ann", "bo"]]
     assert read("4 4\n2 4\n1 3\n2 4\n1 3\n", format="metis").m == 4
     assert read(LIST + "4 1O\n", format="edgelist").m == 5
 

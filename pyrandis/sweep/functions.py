@@ -1,0 +1,111 @@
+"""A user's function, serialised by value: what the workers run, and what identifies its results."""
+
+import contextlib
+import functools
+import hashlib
+import inspect
+import io
+import re
+import secrets
+import site
+import sys
+import sysconfig
+import threading
+import types
+import warnings
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import cloudpickle
+
+_REGISTRY_LOCK = threading.Lock()
+
+
+class Frozen(NamedTuple):
+    name: str
+    code: str
+    """A digest of the function and of all that it refers to."""
+    pickled: bytes
+
+
+def freeze(function: Callable[..., Any]) -> Frozen:
+    inner = function
+    while isinstance(inner, functools.partial):
+        inner = inner.func
+    if not inspect.isfunction(inner):
+        raise ValueError(
+            f"task must be a name, a function or a functools.partial, not {function!r}"
+        )
+    try:
+        with _by_value(inner.__module__):
+            return Frozen(inner.__name__, _digest(function), cloudpickle.dumps(function))
+    except Exception as error:  # Pickling runs the code of whatever it meets.
+        fault = f"{inner.__name__} refers to something that cannot be pickled ({error})"
+    try:
+        by_name = cloudpickle.dumps(function)
+    except Exception:
+        raise ValueError(f"task: {fault}; make it inside the function") from None
+    warnings.warn(f"{fault}, so its results are never reused", stacklevel=5)
+    return Frozen(inner.__name__, secrets.token_hex(16), by_name)
+
+
+def _is_users(module: types.ModuleType) -> bool:
+    """Whether it is source that may be edited, and not an installed library."""
+    file = vars(module).get("__file__")
+    libraries = (sysconfig.get_path("stdlib"), *site.getsitepackages(), site.getusersitepackages())
+    return (
+        isinstance(file, str)
+        and file.endswith(".py")
+        and not file.startswith(libraries)
+        and "site-packages" not in Path(file).parts
+    )
+
+
+@contextlib.contextmanager
+def _by_value(home: str) -> Iterator[None]:
+    """cloudpickle names a function that can be imported, unless its module is registered."""
+    with _REGISTRY_LOCK, contextlib.ExitStack() as stack:
+        registered = cloudpickle.list_registry_pickle_by_value()
+        for name, module in list(sys.modules.items()):
+            if (
+                type(module) is types.ModuleType
+                and module.__name__ == name
+                and name not in registered
+                and name.partition(".")[0] != "pyrandis"
+                and (name == home or _is_users(module))
+            ):
+                cloudpickle.register_pickle_by_value(module)
+                stack.callback(cloudpickle.unregister_pickle_by_value, module)
+        yield
+
+
+def _digest(value: object) -> str:
+    stream = io.BytesIO()
+    _Steady(stream, protocol=5).dump(value)
+    return hashlib.sha256(stream.getbuffer()).hexdigest()[:32]
+
+
+class _Steady(cloudpickle.Pickler):  # type: ignore[misc]
+    """Leaves out what differs between two runs of one program. Its output cannot be loaded."""
+
+    def persistent_id(self, value: Any) -> object:
+        if type(value) is str:
+            return value.encode(errors="surrogatepass")  # Equal strings may or may not be shared.
+        if type(value) in {set, frozenset}:
+            return sorted(map(_digest, value))
+        if isinstance(value, types.CodeType):  # Without its file and lines.
+            signature = value.co_argcount, value.co_kwonlyargcount, value.co_flags
+            names = [*value.co_varnames, *value.co_names, *value.co_freevars]
+            return [value.co_code + value.co_exceptiontable, signature, names, [*value.co_consts]]
+        if isinstance(value, functools._lru_cache_wrapper):  # It would be pickled by name.
+            return [value.__wrapped__]
+        return None
+
+    def reducer_override(self, value: Any) -> Any:
+        reduced = super().reducer_override(value)
+        if reduced is NotImplemented or not isinstance(value, type):
+            return reduced
+        # A class that goes by value is given a random id.
+        arguments = [x for x in reduced[1] if not re.fullmatch("[0-9a-f]{32}", str(x))]
+        return reduced[0], tuple(arguments), *reduced[2:]

@@ -1,0 +1,270 @@
+"""Tables from many writers give the right graph, or a refusal whose advice gives it."""
+
+import ast
+import csv
+import random
+import re
+from pathlib import Path
+
+import igraph
+import networkx as nx
+import numpy as np
+import pandas
+import pytest
+from oracles import edge_set
+
+import pyrandis as ri
+
+CASES = Path(__file__).parents[1] / "data/cases"
+
+
+@pytest.mark.parametrize(
+    ("name", "options", "n", "m"),
+    [
+        ("first-edge.csv", {}, 3, 3),
+        ("first-edge-networkx.txt", {}, 5, 4),
+        ("counts-or-edge.txt", {"header": True}, 4, 3),
+        ("counts-or-edge.txt", {"header": False}, 4, 4),
+        ("pandas-header.csv", {"header": True}, 4, 3),
+        ("pandas-header.csv", {"header": False}, 6, 4),
+        ("header-in-blanks.txt", {}, 3, 2),
+        ("row-names.txt", {}, 4, 3),
+        ("id-column.csv", {}, 4, 3),
+        ("kinship.kin0", {"columns": ["IID1", "IID2"]}, 4, 5),
+        ("kinship.kin0", {"columns": [1, 3]}, 4, 5),
+        ("matrix-named.csv", {}, 5, 5),
+        ("matrix-weighted.csv", {}, 4, 4),
+        ("neighbours.txt", {"format": "adjacency"}, 10, 15),
+        ("ragged.csv", {"format": "adjacency"}, 4, 4),
+        ("tuples.edgelist", {}, 4, 4),
+        ("geometric.col", {}, 2, 1),
+        ("path.csv", {}, 3, 2),
+    ],
+)
+def test_cases_that_are_read(name, options, n, m):
+    graph = ri.read(CASES / name, **options)
+    assert (graph.n, graph.m, graph.weights) == (n, m, None)
+
+
+@pytest.mark.parametrize(
+    ("name", "message"),
+    [
+        ("counts-or-edge.txt", "line 1: .* may be a header or an edge.*--header.*--no-header"),
+        ("pandas-header.csv", "line 1: .* may be a header or an edge"),
+        ("first-name-hash.csv", "line 1: .* may be a row or a comment"),
+        ("kinship.kin0", "--columns FID1,FID2.*--columns IID1,IID2"),
+        ("neighbours.txt", "may count the rows.*--format adjacency"),
+        ("ragged.csv", "line 2: .*--format adjacency.*Groups"),
+        ("out.two-sides", "each side"),
+        ("out.cut-short", "announces 9 edges but the file has 2"),
+        ("out.dynamic", "remove edges"),
+        ("pairs.jsonl", "line 1: "),
+        ("weighted.lgl", "cannot be read|not a format"),
+        ("hyperedges.hgr", "line 2: .* hypergraph"),
+    ],
+)
+def test_cases_that_are_refused(tmp_path, name, message):
+    (tmp_path / "bare").write_bytes((CASES / name).read_bytes())
+    for path in (CASES / name, tmp_path / "bare"):
+        with pytest.raises(ValueError, match=message):
+            ri.read(path)
+
+
+NAMES = [
+    range(12),
+    range(1, 13),
+    range(100, 1300, 100),
+    list("ABCDEFGHIJKL"),
+    list("stuvwijabcxy"),
+    [f"v{i}" for i in range(12)],
+    [f"node{i}" for i in range(12)],
+    ["ann", "bo", "cy", "di", "ed", "flo", "gus", "hal", "ida", "jo", "kit", "lu"],
+    ["from", "to", "id", "weight", "name", "a:", "#4", "%x", "7", "007", "x-y", "Koln"],
+]
+PHRASES = ["New York", "Smith, J", 'a "b"', "x;y", "p|q", "#4 Room", "=1+1", "12", "(0, 1)"]
+
+
+def random_rows(rng, names):
+    """The edges of a small graph, sorted or not, each way round."""
+    names = list(names)[: rng.randint(2, len(names))]
+    graph = nx.gnp_random_graph(len(names), rng.uniform(0.15, 0.8), rng.randrange(10**6))
+    rows = [(names[u], names[v]) for u, v in graph.edges] or [(names[0], names[1])]
+    if rng.random() < 0.6:
+        rows = [tuple(rng.sample(row, 2)) for row in rng.sample(rows, len(rows))]
+    return rows
+
+
+def weights(rng, rows):
+    draw = rng.choice([lambda: rng.randint(1, 9), lambda: round(rng.uniform(0, 5), 2)])
+    return [draw() for _ in rows]
+
+
+def by_pandas(rng, rows, path, columns=None):
+    frame = pandas.DataFrame(rows, columns=columns)
+    if rng.random() < 0.4:
+        frame["weight" if columns else 2] = weights(rng, rows)
+    if columns and rng.random() < 0.3:
+        frame.insert(0, "id", range(1, len(rows) + 1))
+    if rng.random() < 0.3:
+        frame.index = rng.sample(range(3 * len(rows)), len(rows))
+    quoting = rng.choice([csv.QUOTE_MINIMAL] * 3 + [csv.QUOTE_NONNUMERIC, csv.QUOTE_ALL])
+    header = bool(columns) or rng.random() < 0.5
+    frame.to_csv(
+        path, sep=rng.choice(",,;\t"), index=rng.random() < 0.4, header=header, quoting=quoting
+    )
+
+
+def with_source_target(rng, rows, path):
+    by_pandas(rng, rows, path, rng.choice([["source", "target"], ["Source", "Target"]]))
+
+
+def with_other_headings(rng, rows, path):
+    headings = ["from to", "u v", "node1 node2", "who whom", "left right", "gene_a gene_b"]
+    by_pandas(rng, rows, path, rng.choice(headings).split())
+
+
+def by_networkx_default(rng, rows, path):
+    graph = nx.DiGraph(rows)
+    if rng.random() < 0.5:
+        nx.set_edge_attributes(graph, dict(zip(rows, weights(rng, rows), strict=True)), "weight")
+    nx.write_edgelist(graph, path)
+
+
+def by_networkx(rng, rows, path):
+    graph = nx.DiGraph()
+    graph.add_weighted_edges_from(
+        (*row, w) for row, w in zip(rows, weights(rng, rows), strict=True)
+    )
+    data = rng.choice([True, False, ["weight"]])
+    nx.write_edgelist(graph, path, data=data, delimiter=rng.choice("  ,\t"))
+
+
+def by_igraph(rng, rows, path):
+    graph = igraph.Graph.TupleList([tuple(map(str, row)) for row in rows])
+    graph.es["weight"] = weights(rng, rows)
+    lgl = rng.random() < 0.3 and "#4" not in graph.vs["name"]
+    write = graph.write_lgl if lgl else graph.write_ncol
+    write(str(path), weights=rng.choice(["weight", None]))
+
+
+def by_r(rng, rows, path):
+    """write.table, write.csv and write.csv2."""
+    delimiter, quote, numbered = rng.choice(" ,;\t"), rng.random() < 0.7, rng.random() < 0.6
+    header = rng.choice([["from", "to", "weight"], ["V1", "V2", "V3"]])
+    table = [[*row, w] for row, w in zip(rows, weights(rng, rows), strict=True)]
+    table = [row[: 2 + (len(rows) % 2)] for row in [header, *table]]
+    if numbered:
+        corner = [""] if delimiter in ",;" else []
+        table = [corner + table[0], *([str(i), *row] for i, row in enumerate(table[1:], 1))]
+
+    def cell(x):
+        if isinstance(x, str):
+            return f'"{x}"' if quote else x
+        return str(x).replace(".", "," if delimiter == ";" else ".")
+
+    path.write_text("".join(delimiter.join(map(cell, row)) + "\n" for row in table))
+
+
+def by_spreadsheet(rng, rows, path):
+    margin, spare = [""] * rng.randint(0, 1), [""] * rng.randint(0, 2)
+    titles = rng.choice([[], [["Clashes of 2024", ""], ["", ""]]])
+    with path.open("w", newline="", encoding="utf-8-sig") as file:
+        csv.writer(file, delimiter=rng.choice(",;\t")).writerows(
+            [*margin, *row, *spare] for row in [*titles, ["source", "target"], *rows, ["", ""]]
+        )
+
+
+def as_text(graph):
+    return {frozenset(map(str, edge)) for edge in edge_set(graph)}
+
+
+def readings(path, options=None, depth=0):
+    """The graphs at which one arrives by following the advice in each refusal."""
+    try:
+        return [ri.read(path, **options or {})]
+    except ValueError as error:
+        advice = re.findall(r"(header|columns|format)=(.*?) \(--", str(error)) if depth < 4 else []
+    return [
+        graph
+        for name, value in advice
+        if name not in (options or {})
+        for graph in readings(path, {**(options or {}), name: ast.literal_eval(value)}, depth + 1)
+    ]
+
+
+ALWAYS_READ = [with_source_target, by_networkx_default, by_spreadsheet]
+
+
+@pytest.mark.parametrize(
+    "writer", [*ALWAYS_READ, by_pandas, with_other_headings, by_networkx, by_igraph, by_r]
+)
+def test_the_right_graph_or_a_refusal(tmp_path, writer):
+    path, refusals = tmp_path / "table", 0
+    for seed in range(400):
+        rng = random.Random(seed)
+        quotes = writer in (with_source_target, by_spreadsheet)
+        rows = random_rows(rng, rng.choice(NAMES + [PHRASES] * quotes))
+        writer(rng, rows, path)
+        expected = {frozenset(map(str, row)) for row in rows}
+        try:
+            graph, refusal = ri.read(path), ""
+        except ValueError as error:
+            graph, refusal = None, str(error)
+        if graph:
+            assert (as_text(graph), graph.n) == (expected, len(set().union(*expected))), seed
+            continue
+        assert writer not in ALWAYS_READ, (seed, refusal)
+        refusals += 1
+        if not re.search(r"(?m)^[#%]", path.read_text()):
+            assert expected in map(as_text, readings(path)), (seed, refusal)
+    assert refusals < 180
+
+
+@pytest.mark.parametrize("names", NAMES[:8])
+def test_matrices_and_lists_of_neighbours(tmp_path, names):
+    path = tmp_path / "table"
+    for seed in range(60):
+        rng = random.Random(seed)
+        graph = nx.Graph(random_rows(rng, names))
+        graph.add_nodes_from(list(names)[:3])
+        numbered = nx.convert_node_labels_to_integers(graph)
+        frame = nx.to_pandas_adjacency(graph, dtype=rng.choice([int, float, bool]))
+        nx.write_adjlist(graph, path, delimiter=rng.choice(" ,\t"))
+        keyed = "".join(f"{v}: [{', '.join(map(str, graph[v]))}]\n" for v in graph)
+        for format, text, source in [
+            ("adjacency", path.read_text(), graph),
+            ("adjacency", keyed, graph),
+            ("matrix", frame.to_csv(sep=rng.choice(",;\t")), graph),
+            ("matrix", frame.to_csv(index=False), graph),
+            ("matrix", frame.to_csv(sep=" ", index=False, header=False), numbered),
+        ]:
+            path.write_text(text)
+            expected = set(source), set(map(frozenset, source.edges))
+            found = [(set(g.vertices()), edge_set(g)) for g in readings(path, {"format": format})]
+            assert expected in found, text
+
+
+@pytest.mark.parametrize("form", ["{} {}", "{},{},0.5", "{}\t{}\t3", "{} {} {{'a': 1, 'b': 2}}"])
+def test_a_long_file_follows_the_same_rule(tmp_path, form):
+    graph, path = ri.gnm(9000, 30_000, seed=1), tmp_path / "long"
+    rows = [form.format(*edge) for edge in np.random.default_rng(1).permutation(graph.edges())]
+    header = [] if "'" in form else [form.format("source", "target").replace("0.5", "w")]
+    for top in ([], header):
+        path.write_text("\n".join(top + rows))
+        assert edge_set(ri.read(path)) == edge_set(graph)
+    path.write_text("\n".join([*rows, rows[0][:2]]))
+    with pytest.raises(ValueError, match="line 30001"):
+        ri.read(path)
+
+
+def test_counts_that_no_edge_could_be_are_a_header(tmp_path):
+    graph = ri.gnm(3000, 9000, seed=1)
+    np.savetxt(tmp_path / "g", [[3000, 9000], *graph.edges()], "%d")
+    assert (ri.read(tmp_path / "g").n, edge_set(ri.read(tmp_path / "g"))) == (3000, edge_set(graph))
+
+
+def test_tuples_in_networkx_lists(tmp_path):
+    grid = nx.grid_2d_graph(3, 3)
+    for data in (True, False):
+        nx.write_edgelist(grid, tmp_path / "g", data=data)
+        assert as_text(ri.read(tmp_path / "g")) == {frozenset(map(str, e)) for e in grid.edges}

@@ -1,0 +1,79 @@
+import math
+
+import networkx as nx
+import numpy as np
+import pytest
+from oracles import from_networkx
+from scipy import stats
+
+import pyrandis as ri
+
+
+@pytest.mark.parametrize("k", [None, 6, 12])
+def test_error_bars_cover_exact_values(k):
+    graph = ri.gnm(40, d=5, seed=1)
+    if k is None:
+        exact = math.log(ri.partition_function(graph, 3))
+        estimates = [
+            ri.estimate_log_partition_function(graph, 3, effort=0.02, seed=s) for s in range(150)
+        ]
+    else:
+        exact = math.log(ri.count(graph, k))
+        estimates = [ri.estimate_log_count(graph, k, effort=0.02, seed=s) for s in range(150)]
+    scores = np.array([(e.value - exact) / e.error for e in estimates])
+    assert np.mean(abs(scores) < 2) > 0.92
+    assert 0.5 < scores.std() < 1.15
+    assert stats.ttest_1samp(scores, 0).pvalue > 1e-4
+    assert max(e.error for e in estimates) < 0.15
+
+
+def test_estimate_on_a_large_graph_against_the_transfer_matrix():
+    estimate = ri.estimate_log_count(from_networkx(nx.cycle_graph(20_000)), effort=0.5, seed=1)
+    assert abs(estimate.value - 20_000 * math.log((1 + 5**0.5) / 2)) < 3 * estimate.error < 40
+
+
+@pytest.mark.parametrize(("n", "d"), [(150, 75), (60, 10), (50, 3)])
+def test_bars_cover_up_to_the_maximum_size(n, d):
+    scores = []
+    for seed in range(12):
+        graph = ri.gnm(n, d=d, seed=seed)
+        counts = ri.independence_polynomial(graph)
+        for k in range(len(counts) - 3, len(counts)):
+            estimate = ri.estimate_log_count(graph, k, effort=0.05, seed=seed)
+            scores.append(abs(estimate.value - math.log(counts[k])) / estimate.error)
+    assert np.mean(np.array(scores) < 2) > 0.88
+    assert max(scores) < 4
+
+
+def test_the_search_for_a_fugacity_does_not_run_away():
+    estimate = ri.estimate_log_count(ri.gnm(150, d=75, seed=1), 9, seed=20)
+    assert abs(estimate.value - 7.27) < 3 * estimate.error + 0.005 < 0.3
+
+
+def test_a_size_that_greedy_reaches_on_a_large_graph():
+    # The Bethe entropy is exact on large regular graphs at this density, up to O(ln n).
+    n, d, x = 2000, 20, 0.15
+    entropy = (
+        -x * math.log(x)
+        + (d - 1) * (1 - x) * math.log(1 - x)
+        - d / 2 * (1 - 2 * x) * math.log(1 - 2 * x)
+    )
+    estimate = ri.estimate_log_count(ri.random_regular(n, d, seed=1), 300, effort=0.3, seed=1)
+    assert estimate.value == pytest.approx(n * entropy - 3, abs=3)
+
+
+def test_a_phase_that_the_chains_miss_is_not_left_out():
+    graph, _ = ri.planted(1000, 25, d=500, seed=1)
+    with pytest.raises(ri.OutOfReach, match="not in equilibrium"):
+        ri.estimate_log_partition_function(graph, 10, effort=0.02, seed=1)
+    sides = from_networkx(nx.complete_bipartite_graph(30, 40))
+    estimate = ri.estimate_log_partition_function(sides, 5, effort=0.02, seed=1)
+    assert abs(estimate.value - math.log(6**30 + 6**40 - 1)) < 3 * estimate.error < 1
+
+
+def test_only_a_proof_says_that_there_are_no_sets():
+    with pytest.raises(ri.OutOfReach, match="it is proved that none exceeds 4"):
+        ri.estimate_log_count(nx.petersen_graph(), 5)
+    with pytest.raises(ri.OutOfReach, match="did not settle around size 260") as refusal:
+        ri.estimate_log_count(ri.gnm(1000, d=20, seed=1), 260, effort=0.002, seed=1)
+    assert "no set" not in str(refusal.value)
