@@ -26,13 +26,17 @@ if(SKBUILD OR PYRANDIS_PYTHON)
   set(PYBIND11_FINDPYTHON ON)
   find_package(pybind11 CONFIG REQUIRED)
   file(GLOB binding_sources CONFIGURE_DEPENDS bindings/*.cpp)
-  pybind11_add_module(_core NO_EXTRAS ${binding_sources})
+  set(stamp ${PROJECT_BINARY_DIR}/stamp.cpp)
+  add_custom_target(stamp BYPRODUCTS ${stamp} COMMAND ${CMAKE_COMMAND}
+    -DROOT=${PROJECT_SOURCE_DIR} -DOUTPUT=${stamp} -P ${PROJECT_SOURCE_DIR}/cmake/stamp.cmake)
+  pybind11_add_module(_core NO_EXTRAS ${binding_sources} ${stamp})
   target_link_libraries(_core PRIVATE pyrandis)
   # Each translation unit pays for pybind11, and the two named below would each compile the solver.
   set_target_properties(_core PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
   set_source_files_properties(${binding_sources} PROPERTIES UNITY_GROUP rest)
-  set_source_files_properties(bindings/search.cpp bindings/landscape.cpp
+  set_source_files_properties(bindings/search.cpp bindings/expansion.cpp
     PROPERTIES UNITY_GROUP solver)
+  set_source_files_properties(bindings/proofs.cpp PROPERTIES UNITY_GROUP proofs)
   install(TARGETS _core DESTINATION pyrandis)
 endif()
 

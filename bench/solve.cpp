@@ -17,7 +17,7 @@ int main(int argc, char** argv) {
     options.threads = std::stoul(argv[4]);
     options.seed = std::stoull(argv[5]);
     Control control;
-    Bracket result;
+    Bracket<> result;
     const double time = seconds([&] { result = solve(graph, options, control); });
     print(
         {{"size", result.vertices.size()}, {"upper_bound", result.upper_bound}, {"seconds", time}});

@@ -43,6 +43,10 @@ inline py::object to_pair(const std::optional<Edge>& edge) {
     return edge ? py::object(py::make_tuple(edge->u, edge->v)) : py::none();
 }
 
+inline py::int_ to_int(Wide value) {
+    return (py::int_(value.high) << py::int_(64)) + py::int_(value.low);
+}
+
 /// Before 3.14, Python ends a daemon thread that asks for the GIL during shutdown by unwinding its
 /// stack, which aborts the process at the first noexcept frame. This stops the unwinding, and
 /// parks the thread as later versions do.
@@ -81,8 +85,9 @@ auto run(const py::object& progress, Job job, OnError on_error) {
             if (PyErr_CheckSignals() != 0) throw py::error_already_set();
             if (progress.is_none()) continue;
             const auto trace = control.trace();
-            const py::tuple arguments = py::make_tuple(
-                control.progress.load(), trace.empty() ? py::none() : py::cast(trace.back().value));
+            const py::tuple arguments =
+                py::make_tuple(control.progress.load(),
+                               trace.empty() ? py::none() : py::object(to_int(trace.back().value)));
             const ShutdownGuard before_release(control);
             if (!py::reinterpret_steal<py::object>(
                     PyObject_CallObject(progress.ptr(), arguments.ptr())))
@@ -107,11 +112,15 @@ auto run(Job job) {
     return run(py::none(), job);
 }
 
+/// Of the C++ that this module was built from. The build writes it.
+const char* source_digest();
+
 void bind_core(py::module_& module);
 void bind_models(py::module_& module);
 void bind_formats(py::module_& module);
 void bind_search(py::module_& module);
 void bind_gibbs(py::module_& module);
 void bind_landscape(py::module_& module);
+void bind_expansion(py::module_& module);
 
 }  // namespace pyrandis::bindings

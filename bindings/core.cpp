@@ -1,6 +1,7 @@
 #include "common.hpp"
 #include "pyrandis/core/build.hpp"
 #include "pyrandis/core/cpu.hpp"
+#include "pyrandis/core/subgraph.hpp"
 
 namespace pyrandis::bindings {
 namespace {
@@ -60,7 +61,28 @@ void bind_core(py::module_& module) {
              })
         .def("complement",
              [](const Graph& graph) {
-                 return run([&](Control& control) { return complement(graph, control); });
+                 return run([&](Control& control) {
+                     Budget budget = Budget::until_stopped(control);
+                     return complement(graph, budget);
+                 });
+             })
+        .def("subgraph",
+             [](const Graph& graph, const VertexArray& vertices) {
+                 const Membership kept = membership(graph.n(), to_vertices(vertices));
+                 return run([&](Control& control) {
+                     Budget budget = Budget::until_stopped(control);
+                     return subgraph_where(
+                                graph, [&](Vertex v) { return kept[v] != 0; }, budget)
+                         .graph;
+                 });
+             })
+        .def("count_neighbors",
+             [](const Graph& graph, const VertexArray& vertices) {
+                 Vertices counts(graph.n());
+                 for (const Vertex v : members(membership(graph.n(), to_vertices(vertices)))) {
+                     for (const Vertex u : graph.neighbors(v)) ++counts[u];
+                 }
+                 return to_array(counts);
              })
         .def("find_conflict", [](const Graph& graph, const VertexArray& vertices) {
             return to_pair(find_conflict(graph, to_vertices(vertices)));
@@ -68,6 +90,7 @@ void bind_core(py::module_& module) {
 
     py::register_exception<OutOfReach>(module, "OutOfReach", PyExc_ValueError);
     py::register_local_exception_translator(&translate_shortage);
+    module.attr("source_digest") = source_digest();
     module.def("usable_memory", &usable_memory);
     module.def("cgroup_memory", &cgroup_memory);
     module.def("require_within_limits", &require_within_limits);
@@ -85,4 +108,5 @@ PYBIND11_MODULE(_core, module) {
     bind_search(module);
     bind_gibbs(module);
     bind_landscape(module);
+    bind_expansion(module);
 }

@@ -2,7 +2,6 @@
 #include "pyrandis/core/cpu.hpp"
 #include "pyrandis/landscape/clusters.hpp"
 #include "pyrandis/landscape/collider.hpp"
-#include "pyrandis/landscape/expansion.hpp"
 
 namespace pyrandis::bindings {
 namespace {
@@ -106,21 +105,6 @@ void bind_landscape(py::module_& module) {
     module.def("overlap_profile", [](const Graph& graph, const Vertices& sigma, std::uint64_t k) {
         return to_array(
             run([&](Control& control) { return overlap_profile(graph, sigma, k, control); }));
-    });
-
-    module.def("pure_graph", [](const Graph& graph, const VertexArray& sigma) {
-        const Vertices pure = pure_vertices(graph, to_vertices(sigma));
-        return py::make_tuple(run([&](Control& control) { return induced(graph, pure, control); }),
-                              to_array(pure));
-    });
-    module.def("expand", [](const Graph& graph, const VertexArray& sigma, std::uint64_t keep,
-                            std::optional<std::uint64_t> target, std::optional<double> time_limit,
-                            double effort, unsigned threads, std::uint64_t seed) {
-        const Vertices start = to_vertices(sigma);
-        const SolveOptions options{Method::automatic, time_limit, effort, threads, seed};
-        const Bracket found = run(
-            [&](Control& control) { return expand(graph, start, keep, target, options, control); });
-        return py::make_tuple(to_array(found.vertices), found.upper_bound);
     });
 }
 

@@ -5,8 +5,8 @@
 namespace pyrandis::bindings {
 namespace {
 
-template <class Parameter>
-auto generator(Graph (*generate)(std::uint64_t, Parameter, std::uint64_t, const Control&)) {
+template <class Parameter, class Watcher>
+auto generator(Graph (*generate)(std::uint64_t, Parameter, std::uint64_t, Watcher&)) {
     return [generate](std::uint64_t n, Parameter parameter, std::uint64_t seed) {
         return run([&](Control& control) { return generate(n, parameter, seed, control); });
     };

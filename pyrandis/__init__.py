@@ -7,6 +7,10 @@ from types import ModuleType
 # Started in a clone, Python finds this folder before the installed one, which alone has `_core`.
 __path__ = pkgutil.extend_path(__path__, __name__)
 
+from ._build import require_current_core
+
+require_current_core()
+
 from ._core import OutOfReach
 from .formats import read, read_all, write
 from .gibbs.counting import (

@@ -89,6 +89,6 @@ def progress_reporter(progress: bool | Progress, label: str) -> Iterator[Progres
 
             def show(fraction: float, best: float | None) -> None:
                 bar.n = fraction
-                bar.set_postfix_str("" if best is None else f"best {best:.12g}")
+                bar.set_postfix_str("" if best is None else f"best {float(best):.15g}")
 
             yield show

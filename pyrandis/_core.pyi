@@ -7,7 +7,6 @@ from numpy.typing import ArrayLike, NDArray
 from ._arguments import Progress
 
 _Indices: TypeAlias = NDArray[np.int64]
-_Reals: TypeAlias = NDArray[np.float64]
 
 # core
 
@@ -21,7 +20,11 @@ class Graph:
     def offsets(self) -> _Indices: ...
     def neighbors(self, v: int, /) -> _Indices: ...
     def complement(self) -> Graph: ...
+    def subgraph(self, vertices: ArrayLike, /) -> Graph: ...
+    def count_neighbors(self, vertices: ArrayLike, /) -> _Indices: ...
     def find_conflict(self, vertices: ArrayLike, /) -> tuple[int, int] | None: ...
+
+source_digest: str
 
 def require_within_limits(n: int, m: int, /) -> None: ...
 def active_variant() -> str: ...
@@ -65,14 +68,15 @@ def write_metis_rows(graph: Graph, weights: Sequence[str], /) -> str: ...
 
 # search
 
-weight_bits: int
+weight_bits: tuple[int, int]
+_Words: TypeAlias = NDArray[np.uint64]
 
 class Method:
     __members__: ClassVar[dict[str, Method]]
 
 def solve(
     graph: Graph,
-    weights: NDArray[np.uint64] | None,
+    weights: _Words,
     clique: bool,
     method: Method,
     time_limit: float | None,
@@ -80,18 +84,21 @@ def solve(
     threads: int,
     seed: int,
     start: ArrayLike,
-    progress: Progress | None,
+    target: tuple[int, int] | None,
+    progress: Callable[[float, int | None], object] | None,
     /,
-) -> tuple[_Indices, int, _Reals, bool]: ...
+) -> tuple[_Indices, int, list[tuple[float, int]], bool]: ...
 def find_gap(graph: Graph, vertices: ArrayLike, /) -> tuple[int, int] | None: ...
 def branching_set(graph: Graph, limit: int, /) -> list[int]: ...
-def prove(graph: Graph, start: Sequence[int], threads: int, instalment: float, /) -> list[int]: ...
+def prove(
+    graph: Graph, weights: _Words, start: Sequence[int], threads: int, instalment: float, /
+) -> list[int]: ...
 def run_heuristic(
     graph: Graph, name: str, start: Sequence[int], threads: int, work: float, seed: int, /
 ) -> list[int]: ...
 def apply_rule(
-    graph: Graph, name: str, v: int, /
-) -> tuple[Graph, Callable[[Sequence[int]], list[int]]] | None: ...
+    graph: Graph, weights: _Words, name: str, v: int, /
+) -> tuple[Graph, list[int], int, Callable[[Sequence[int]], list[int]]] | None: ...
 
 # gibbs
 

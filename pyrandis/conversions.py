@@ -95,9 +95,9 @@ def as_mapping(weights: Any) -> Any:
     """A pandas Series, or pairs of a vertex and a weight, as a dict. A sequence as a list."""
     if hasattr(weights, "columns"):
         raise TypeError("weights must be one column, as in table.set_index('name')['weight']")
-    if isinstance(weights, np.ndarray):
-        return weights.tolist()
-    if isinstance(weights, str | Mapping | set | frozenset) or not isinstance(weights, Iterable):
+    if isinstance(weights, np.ndarray | str | Mapping | set | frozenset) or not isinstance(
+        weights, Iterable
+    ):
         return weights
     items = list(getattr(weights, "items", lambda: weights)())
     if not items or not all(isinstance(item, tuple) and len(item) == 2 for item in items):
@@ -112,7 +112,7 @@ def from_edges(edges: Any, n: int | None, weights: Any) -> Source:
     """Integers are the vertices 0 to n - 1. Anything else names the vertices that occur, and then
     the further keys of the weights are vertices too."""
     further = list(weights) if isinstance(weights, Mapping) else []
-    weighed = len(weights) if isinstance(weights, Mapping | list) else 0
+    weighed = len(weights) if isinstance(weights, Mapping | list | np.ndarray) else 0
     # A table's integers are ids, as they are in the file that it came from.
     is_table = hasattr(edges, "columns")
     named = is_table and n is None

@@ -131,6 +131,15 @@ class Graph:
         graph._weights = self._weights
         return graph
 
+    def subgraph(self, vertices: Iterable[Any]) -> "Graph":
+        """The graph on some of the vertices, with their labels and weights."""
+        kept = self._set(vertices, "vertices")
+        labels = Labels(self._labels.at(kept))
+        looped = np.flatnonzero(np.isin(kept, self._looped))
+        graph = Graph._of(self._adjacency.subgraph(kept), labels, looped=looped)
+        graph._weights = self._weights and Weights(self._weights.values[kept], labels)
+        return graph
+
     def to_networkx(self) -> Any:
         """A NetworkX graph with the same labels, and any weights as the attribute "weight"."""
         import networkx
@@ -204,7 +213,7 @@ class Graph:
         labels = Labels(state["labels"])
         self._adopt(_core.Graph(len(labels), state["edges"]), labels, **state["origin"])
         if state["weights"] is not None:
-            self._weights = Weights(state["weights"].tolist(), labels)
+            self._weights = Weights(state["weights"], labels)
 
 
 def _looped(pairs: Indices) -> Indices:
@@ -223,8 +232,8 @@ def _look_up(weights: Mapping[Any, Any], nodes: Collection[Any]) -> list[Any]:
     return [weights[node] for node in nodes]
 
 
-def _weight_values(source: Source, weights: Any) -> list[Any] | None:
-    """The `weights` argument as a list in the order of the source's nodes."""
+def _weight_values(source: Source, weights: Any) -> Any:
+    """The `weights` argument as a sequence in the order of the source's nodes, or None."""
     if weights is False or (weights is None and source.attribute is None):
         return None
     if weights is None or isinstance(weights, str):
@@ -240,7 +249,7 @@ def _weight_values(source: Source, weights: Any) -> list[Any] | None:
         raise TypeError(
             f"weights must be numbers, a mapping, an attribute's name or False, not {weights!r}"
         )
-    return list(weights)
+    return weights
 
 
 def as_weighted_graph(graph: Any, weights: Any = None) -> Graph:

@@ -4,8 +4,7 @@ import inspect
 import time
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
-from fractions import Fraction
-from typing import Any, Literal, TypeAlias, TypedDict, Unpack
+from typing import Any, TypedDict, Unpack
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,21 +18,21 @@ from ._arguments import (
     resolve_seed,
     resolve_threads,
 )
-from .graph import SET_ASIDE, Graph, as_weighted_graph
-from .labels import Indices, Vertices, show
+from .graph import SET_ASIDE, as_weighted_graph
+from .labels import Vertices
+from .problems import Mask, Posed, Problem
 from .weights import Number
 
-Problem: TypeAlias = Literal["independent-set", "clique", "cover"]
-
-NOUNS = {"independent-set": "an independent set", "clique": "a clique", "cover": "a vertex cover"}
 METHODS = {name.replace("_", "-"): method for name, method in _core.Method.__members__.items()}
 
 
 @dataclass(frozen=True, eq=False)
 class Solution:
-    """A checked set, and bounds between which the optimum of this graph lies."""
+    """A checked set, and bounds between which the optimum lies, under any constraints given."""
 
     vertices: Vertices = field(repr=False)
+    mask: Mask = field(repr=False)
+    """For each vertex in vertex order, whether it is in the set."""
     size: int
     weight: Number
     optimal: bool
@@ -69,6 +68,9 @@ class Options(EffortOptions, total=False):
 
     method: str
     start: Iterable[Any] | None
+    include: Iterable[Any]
+    exclude: Iterable[Any]
+    target: Number | None
     progress: bool | Progress
     weights: Any
 
@@ -82,6 +84,9 @@ def solve(
     threads: int | None = None,
     seed: int | None = None,
     start: Iterable[Any] | None = None,
+    include: Iterable[Any] = (),
+    exclude: Iterable[Any] = (),
+    target: Number | None = None,
     progress: bool | Progress = False,
     weights: Any = None,
 ) -> Solution:
@@ -94,6 +99,9 @@ def solve(
         effort: Scales that amount of work, which by default takes seconds.
         threads: Defaults to all cores.
         start: An independent set; the result is at least as good.
+        include: Vertices that the set must have.
+        exclude: Vertices that it must not have.
+        target: Return as soon as the set has this size or weight, or for a cover at most this.
         progress: True for a bar, or a function of the fraction done and the best weight.
         weights: As for `Graph`, in place of the graph's own.
 
@@ -103,11 +111,13 @@ def solve(
     return _search("independent-set", **locals())
 
 
+_DEFAULTS = {name: p.default for name, p in inspect.signature(solve).parameters.items()}
+
+
 def with_defaults(options: EffortOptions, keywords: type) -> dict[str, Any]:
     """The options, and the default of `solve` for each of the other keywords."""
     require_known(options, keywords)
-    defaults = inspect.signature(solve).parameters
-    return {name: options.get(name, defaults[name].default) for name in keywords.__annotations__}
+    return {name: options.get(name, _DEFAULTS[name]) for name in keywords.__annotations__}
 
 
 def max_clique(graph: Any, **options: Unpack[Options]) -> Solution:
@@ -116,29 +126,8 @@ def max_clique(graph: Any, **options: Unpack[Options]) -> Solution:
 
 
 def min_vertex_cover(graph: Any, **options: Unpack[Options]) -> Solution:
-    """Find a small set that touches every edge. The options are those of `solve`."""
+    """Find a small set that touches every edge and loop. The options are those of `solve`."""
     return _search("cover", graph, **with_defaults(options, Options))
-
-
-def find_fault(problem: Problem, graph: Graph, indices: Indices) -> tuple[list[Any], str] | None:
-    """Two vertices that show that a set is no solution, and a sentence that says so."""
-    if problem == "clique":
-        pair, fault = _core.find_gap(graph._adjacency, indices), "are not adjacent"
-    elif problem == "cover":
-        pair = graph._adjacency.find_conflict(_others(graph, indices))
-        fault = "are adjacent and both left out"
-    else:
-        pair, fault = graph._adjacency.find_conflict(indices), "are adjacent"
-    if pair is None:
-        return None
-    u, v = graph._labels.at(np.sort(pair)).tolist()
-    return [u, v], f"vertices {show(u)} and {show(v)} {fault}"
-
-
-def _others(graph: Graph, indices: Indices) -> Indices:
-    kept = np.ones(graph.n, dtype=bool)
-    kept[indices] = False
-    return np.flatnonzero(kept)
 
 
 def _search(
@@ -150,6 +139,9 @@ def _search(
     threads: int | None,
     seed: int | None,
     start: Iterable[Any] | None,
+    include: Iterable[Any],
+    exclude: Iterable[Any],
+    target: Number | None,
     progress: bool | Progress,
     weights: Any,
 ) -> Solution:
@@ -157,56 +149,47 @@ def _search(
     if method not in METHODS:
         raise ValueError(f"method must be one of {', '.join(METHODS)}, not {method!r}")
     graph, seed = as_weighted_graph(graph, weights), resolve_seed(seed)
-    scale, cover = graph._weights, problem == "cover"
-    if scale and method not in {"auto", "exact", "anneal"}:
+    if graph._weights and method not in {"auto", "exact", "anneal"}:
         raise ValueError(f"the method {method} cannot use vertex weights; {SET_ASIDE}")
-    first = graph._set(start, "start")
-    if start is not None:
-        if fault := find_fault(problem, graph, first):
-            raise ValueError(f"start is not {NOUNS[problem]}: {fault[1]}")
-        first = _others(graph, first) if cover else first
+    posed = Posed(problem, graph, include, exclude)
+    words, first, workers = posed.words(), posed.start(start), resolve_threads(threads)
 
-    # The core counts in its own unit, and for a cover finds what the cover leaves out.
-    unit = (scale.unit if scale else Fraction(1)) * (-1 if cover else 1)
-    origin = Fraction(0) if not cover else scale.total(slice(None)) if scale else Fraction(graph.n)
-
-    def converted(value: Any) -> Any:
-        return None if value is None else float(origin) + float(unit) * value
+    def shown(value: int | None) -> Any:
+        return None if value is None else posed.shown(posed.exact(value))
 
     with progress_reporter(progress, method) as report:
         if time_limit is not None:
             time_limit = max(0.0, real("time_limit", time_limit) - (time.perf_counter() - began))
-        indices, bound, trace, interrupted = _core.solve(
+        found, bound, trace, interrupted = _core.solve(
             graph._adjacency,
-            scale.words if scale else None,
+            words,
             problem == "clique",
             METHODS[method],
             time_limit,
             real("effort", effort, positive=True),
-            resolve_threads(threads),
+            workers,
             seed,
             first,
-            report and (lambda fraction, best: report(fraction, converted(best))),
+            posed.target(target),
+            report and (lambda fraction, best: report(fraction, shown(best))),
         )
-    indices = _others(graph, indices) if cover else indices
-    if scale:
-        exact, limit = scale.total(indices), origin + unit * bound
-        weight, optimal = scale.shown(exact), exact == limit
-        shown_bound = weight if optimal else scale.shown(limit, -1 if cover else 1)
-    else:
-        weight, shown_bound = len(indices), int(origin + unit * bound)
-        optimal = weight == shown_bound
+    mask = posed.mask(found)
+    indices = np.flatnonzero(mask)
+    exact, limit = posed.weight(indices), posed.exact(bound)
+    weight = posed.shown(exact)
+    shown_bound = weight if exact == limit else posed.shown(limit, -1 if posed.cover else 1)
     solution = Solution(
         vertices=graph._labels.at(indices),
+        mask=mask,
         size=len(indices),
         weight=weight,
-        optimal=optimal,
-        lower_bound=shown_bound if cover else weight,
-        upper_bound=weight if cover else shown_bound,
+        optimal=exact == limit,
+        lower_bound=shown_bound if posed.cover else weight,
+        upper_bound=weight if posed.cover else shown_bound,
         method=method,
         seed=seed,
+        trace=np.array([(seconds, float(shown(value))) for seconds, value in trace]),
         seconds=time.perf_counter() - began,
-        trace=np.column_stack([trace[::2], converted(trace[1::2])]),
     )
     if interrupted:
         raise Interrupted(solution)

@@ -103,6 +103,39 @@ def small_graph(seed, most=14):
     return ri.Graph([(order[u], order[v]) for u, v in graph.edges], n=len(graph))
 
 
+def structured(seed, n):
+    """A graph of about n vertices, of one of eight kinds, and whole weights of one of three."""
+    rng, side = np.random.default_rng(seed), round(n**0.5)
+    match seed % 8:
+        case 0:
+            graph = nx.random_geometric_graph(n, (3.5 / n) ** 0.5, seed=seed)
+        case 1:
+            graph = nx.strong_product(nx.path_graph(side), nx.path_graph(side + 3))
+            graph.remove_nodes_from([v for v in list(graph) if rng.random() < 0.2])
+        case 2:
+            graph = nx.powerlaw_cluster_graph(n, 5, 0.3, seed=seed)
+        case 3:
+            graph = nx.gnm_random_graph(n, 3 * n, seed=seed)
+        case 4:
+            graph = nx.empty_graph(n)
+            for _ in range(n // 2):
+                graph.add_edges_from(
+                    itertools.combinations(rng.choice(n, 4, replace=False).tolist(), 2)
+                )
+        case 5:
+            graph = nx.bipartite.gnmk_random_graph(n // 2, n // 2, 3 * n, seed=seed)
+            graph.add_edges_from((v, v + 1) for v in range(0, n // 8, 2))
+        case 6:
+            graph = nx.disjoint_union_all(
+                nx.random_regular_graph(4, 26, seed=seed + i) for i in range(n // 26)
+            )
+            graph.add_edges_from((-1, v) for v in range(0, len(graph), 9))
+        case _:
+            graph = nx.watts_strogatz_graph(n, 6, 0.1, seed=seed)
+    low, high = [(1, 200), (0, 4), (40, 60)][seed // 8 % 3]
+    return from_networkx(graph), rng.integers(low, high, len(graph))
+
+
 def fits(samples, law):
     """Whether a chi-squared test at level 1e-4 accepts the samples as drawn from the law, which
     maps each outcome to a weight. Outcomes too rare for the test are pooled."""

@@ -2,9 +2,11 @@
 
 import argparse
 import json
+import os
 import re
 import sys
 from collections.abc import Callable, Mapping
+from fractions import Fraction
 from pathlib import Path
 from typing import Any, TypeAlias
 
@@ -13,8 +15,9 @@ import numpy as np
 from .._arguments import natural, resolve_seed
 from ..formats import FORMATS, read, read_all
 from ..formats.files import require_distinct
+from ..formats.solutions import read_solution
 from ..formats.tables import Hints
-from ..formats.weight_table import DECIMAL_MARKS, with_weights
+from ..formats.weight_table import DECIMAL_MARKS, Vocabulary, with_weights
 from ..graph import Graph
 from ..labels import Indices, show
 from ..models import MODELS, generate
@@ -47,10 +50,45 @@ def add_graph(parser: argparse.ArgumentParser) -> None:
         "--index", type=int, help="which graph of a file that holds several, from 0"
     )
     parser.add_argument("--format", choices=FORMATS, help="the file's format, if it is ambiguous")
+    add_vertices(parser, "subgraph", "keep only these")
     add_hints(parser, None, "the ends of an edge")
+    add_hints(parser, "set", "the vertices")
     add_hints(parser, "weights", "the vertex and its weight").add_argument(
         "--weights-decimal", choices=DECIMAL_MARKS, help="the decimal mark, if it is ambiguous"
     )
+
+
+def add_vertices(parser: argparse.ArgumentParser, name: str, meaning: str) -> None:
+    parser.add_argument(
+        f"--{name}",
+        action="append",
+        default=[],
+        metavar="VERTICES",
+        help=f"{meaning}: vertices with commas between, or a file",
+    )
+
+
+def vertex_files(arguments: argparse.Namespace, name: str) -> dict[str, str | None]:
+    return {f"--{name} {x}": x for x in getattr(arguments, name) if os.path.isfile(x)}  # noqa: PTH113
+
+
+def given_vertices(graph: Graph, arguments: argparse.Namespace, name: str) -> list[Any]:
+    if not getattr(arguments, name):
+        return []
+    known, files = Vocabulary(graph), vertex_files(arguments, name).values()
+    vertices: list[Any] = []
+    for text in getattr(arguments, name):
+        cells = [text] if text in known else [cell.strip() for cell in text.split(",") if cell]
+        if text not in files:
+            vertices += map(known.label, cells)
+        elif all(cell in known for cell in cells):
+            raise ValueError(
+                f"--{name} {text} is both a vertex and a file; for the file give ./{text}, and for "
+                "the vertex add a comma"
+            )
+        else:
+            vertices += read_solution(graph, text, hints(arguments, "set")).tolist()
+    return list(dict.fromkeys(vertices))
 
 
 def add_hints(
@@ -86,6 +124,13 @@ def number(text: str) -> int | float:
         return int(text)
     except ValueError:
         return float(text)
+
+
+def fraction(text: str) -> Fraction:
+    try:
+        return Fraction(text)
+    except ZeroDivisionError:
+        raise ValueError(text) from None
 
 
 def parse_model(source: str) -> tuple[str, dict[str, Any]] | None:
@@ -125,6 +170,8 @@ def load_graph(arguments: argparse.Namespace) -> tuple[Graph, Indices | None]:
         if further:
             listed = f"({len(further)}): {some(further)}"
             remark(f"isolated vertices that come only from the weights {listed}")
+    if arguments.subgraph:
+        return graph.subgraph(given_vertices(graph, arguments, "subgraph")), None
     return graph, sigma
 
 
@@ -169,7 +216,11 @@ def require_writable(inputs: Mapping[str, str | None], outputs: Mapping[str, str
 
 def graph_inputs(arguments: argparse.Namespace) -> dict[str, str | None]:
     graph = None if parse_model(arguments.graph) else arguments.graph
-    return {"the graph": graph, "the weights": arguments.weights}
+    return {
+        "the graph": graph,
+        "the weights": arguments.weights,
+        **vertex_files(arguments, "subgraph"),
+    }
 
 
 def describe(graph: Graph) -> str:

@@ -2,7 +2,6 @@
 
 import argparse
 import sys
-from fractions import Fraction
 from typing import Any
 
 from ..formats.solutions import write_sets
@@ -15,6 +14,7 @@ from .common import (
     add_command,
     add_graph,
     describe,
+    fraction,
     graph_fields,
     graph_inputs,
     load_graph,
@@ -23,13 +23,6 @@ from .common import (
     report,
     require_writable,
 )
-
-
-def fraction(text: str) -> Fraction:
-    try:
-        return Fraction(text)
-    except ZeroDivisionError:
-        raise ValueError(text) from None
 
 
 def add_commands(commands: Commands) -> None:

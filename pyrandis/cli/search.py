@@ -5,14 +5,17 @@ import argparse
 from ..formats import write
 from ..formats.solutions import SOLUTION_FORMATS, read_solution, write_solution
 from ..formats.writing import WRITTEN_FORMATS
-from ..search import METHODS, NOUNS, SOLVERS, Interrupted, find_fault
+from ..problems import NOUNS, find_fault
+from ..search import METHODS, SOLVERS, Interrupted
 from .common import (
     SHOWN_VERTICES,
     Commands,
     add_command,
     add_graph,
-    add_hints,
+    add_vertices,
     describe,
+    fraction,
+    given_vertices,
     graph_fields,
     graph_inputs,
     hints,
@@ -23,6 +26,7 @@ from .common import (
     report,
     require_writable,
     some,
+    vertex_files,
 )
 from .theory import compare_with_model
 
@@ -38,6 +42,9 @@ def add_commands(commands: Commands) -> None:
     )
     parser.add_argument("--threads", type=int, help="default: all cores")
     parser.add_argument("--start", metavar="FILE", help="a set to improve on")
+    add_vertices(parser, "include", "those that the set must have")
+    add_vertices(parser, "exclude", "those that it must not have")
+    parser.add_argument("--target", type=fraction, help="stop at this size or weight")
     parser.add_argument(
         "-o", "--output", metavar="FILE", help="write the set here; - prints the set alone"
     )
@@ -67,15 +74,16 @@ def _add_problem(parser: argparse.ArgumentParser) -> None:
             f"--{problem}", dest="problem", action="store_const", const=problem, help=text
         )
     parser.set_defaults(problem="independent-set")
-    add_hints(parser, "set", "the vertices")
 
 
 def run_solve(arguments: argparse.Namespace) -> int:
     """Find a large independent set or clique, or a small vertex cover."""
     inputs = {**graph_inputs(arguments), "the start": arguments.start}
+    inputs |= vertex_files(arguments, "include") | vertex_files(arguments, "exclude")
     require_writable(inputs, {"the set": arguments.output})
     graph, _ = load_graph(arguments)
-    options = pick(arguments, "method", "time_limit", "effort", "threads", "seed")
+    options = pick(arguments, "method", "time_limit", "effort", "threads", "seed", "target")
+    forced = {name: given_vertices(graph, arguments, name) for name in ("include", "exclude")}
     cover = arguments.problem == "cover"
     if arguments.output_format == "pace" and arguments.problem == "clique":
         raise ValueError("the PACE form holds a vertex cover, not a clique")
@@ -84,7 +92,7 @@ def run_solve(arguments: argparse.Namespace) -> int:
         start = read_solution(graph, arguments.start, hints(arguments, "set"), cover=cover)
     try:
         solution, status = (
-            SOLVERS[arguments.problem](graph, start=start, progress=True, **options),
+            SOLVERS[arguments.problem](graph, start=start, progress=True, **options, **forced),
             0,
         )
     except Interrupted as interrupted:
@@ -95,7 +103,7 @@ def run_solve(arguments: argparse.Namespace) -> int:
         shown += (
             f" (all in {arguments.output})" if arguments.output else " (--output FILE writes all)"
         )
-    plain = arguments.problem == "independent-set"
+    plain = arguments.problem == "independent-set" and not any(forced.values())
     predicted, comparison = compare_with_model(graph, solution.size) if plain else ({}, {})
     rows = {
         "graph": describe(graph),

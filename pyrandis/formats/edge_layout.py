@@ -11,7 +11,6 @@ MAX_BARE_WIDTH = 4
 
 _KIND = r"(node|vertex|id|name|label|index|idx|nodeid|nodename)"
 _END_WORDS = [
-    ("source", "target"),
     ("source|src|from|origin", "target|tgt|trg|dst|dest|destination|to"),
     ("tail", "head"),
     ("parent", "child"),
@@ -20,7 +19,8 @@ _END_WORDS = [
     ("i", "j"),
 ]
 _VERTEX_WORD = re.compile(
-    rf"{_KIND}|v|n|end|endpoint|user|person|gene|protein|item|event|task|[fi]id|(node|user|vertex)id"
+    rf"{_KIND}|v|n|end|endpoint|[fi]id|"
+    r"(node|vertex|user|person|gene|protein|item|event|task|job|exam|course|city|sample)(id)?"
 )
 _SERIAL_HEADING = re.compile(r"((v|x|col|column)?\d+)?")
 _EDGE_ATTRIBUTE = re.compile(r"(edge)?(weights?|cost|length|distance|capacity|time(stamp)?)|w")
@@ -32,25 +32,22 @@ def _plain(heading: str) -> str:
 
 def named_ends(row: Row) -> list[tuple[int, int]]:
     """The pairs of columns whose headings name the two ends of an edge."""
-    headings = {_plain(cell): column for column, cell in enumerate(row.cells)}
+    headings = list(map(_plain, row.cells))
 
-    def matching(pattern: str) -> list[int]:
-        return [column for name, column in headings.items() if re.fullmatch(pattern, name)]
+    def pairs(first: str, second: str) -> list[tuple[int, int]]:
+        sides = ([i for i, x in enumerate(headings) if re.fullmatch(y, x)] for y in (first, second))
+        return [(u, v) for u, v in itertools.product(*sides)]
 
-    for kind in ("", _KIND):
-        for first, second in _END_WORDS:
-            sides = (matching(f"({word}){kind}|{kind}({word})") for word in (first, second))
-            if pairs := [(u, v) for u, v in itertools.product(*sides)]:
-                return pairs
+    if exact := pairs("source", "target"):
+        return exact
+    found = []
+    for words in _END_WORDS:
+        found += pairs(*(f"({word}){_KIND}?|{_KIND}({word})" for word in words))
     # Two of a kind, such as node1 and node2. A third would make them a series.
-    return [
-        (column, headings[stem + second])
-        for name, column in headings.items()
-        for first, second, third in ("123", "abc")
-        if name.endswith(first) and (stem := name[:-1]) and not stem.isdigit()
-        if stem + second in headings and stem + third not in headings
-        if _VERTEX_WORD.fullmatch(stem) or (first == "1" and column == row.filled()[0])
-    ]
+    for stem in dict.fromkeys(x[:-1] for x in headings if _VERTEX_WORD.fullmatch(x[:-1])):
+        for first, second, third in ("123", "abc"):
+            found += [] if stem + third in headings else pairs(stem + first, stem + second)
+    return found
 
 
 def names_columns(row: Row) -> bool:
@@ -71,6 +68,14 @@ def lay_out(table: Table, *, trusted: bool, announced: int | None) -> list[int]:
         announced: The number of edges that a comment gives.
     """
     table.take_named_header()
+    if table.hints.header and table.header is None:  # It may be below titles of several cells.
+        marks = [i for i, row in enumerate(table.rows) if {"source", "target"} & set(row.cells)]
+        if (
+            len(marks) == 1
+            and is_source_target(table.rows[marks[0]])
+            and not named_ends(table.rows[0])
+        ):
+            del table.rows[: marks[0]]
     headed = table.header or (named_ends(table.rows[0]) and all(map(is_word, table.rows[0].cells)))
     if not headed and table.hints.header is not False:
         table.take_commented_header(lambda row: _is_commented_header(table, row))
@@ -156,10 +161,22 @@ def _settle_marked_rows(table: Table) -> None:
     known = [row for row in table.comments if row.cells[0] in names and len(row.cells) > 1]
     has_names = not table.rows or not _holds_ids(table, table.used_columns()[:2])
     doubtful = [row for row in marked if has_names and row.cells[0] not in names]
+
+    def is_prose(row: Row) -> bool:
+        return bool(re.search(rf'{re.escape(table.delimiter)} [^"]*$', table.text(row)))
+
+    if has_names and table.header and table.delimiter != BLANKS:  # As in "% fat,age".
+        known += [
+            row
+            for row in table.comments
+            if row.line > table.header.line and row not in marked + known and not is_prose(row)
+            if row.at(1)
+            and row.at(1) in names
+            and row.cells[0].lstrip(f"{COMMENT_MARKS} ") not in names
+        ]
     for row in doubtful:
-        like_prose = re.search(rf'{re.escape(table.delimiter)} [^"]*$', table.text(row))
         unmarked = row.cells[0].lstrip(COMMENT_MARKS)
-        like_comment = like_prose or (unmarked in names and is_word(unmarked))
+        like_comment = is_prose(row) or (unmarked in names and is_word(unmarked))
         if like_comment or table.header is None or table.delimiter == BLANKS:
             raise undecided_comment(row)
     table.admit(known + doubtful)
@@ -168,7 +185,14 @@ def _settle_marked_rows(table: Table) -> None:
 def _find_columns(table: Table, trusted: bool, counted: bool) -> list[int]:
     header = table.header
     if header and len(pairs := named_ends(header)) == 1:
-        return list(pairs[0])
+        # After a column of names, numbers headed from and to are more likely times.
+        earlier = list(range(min(pairs[0])))
+        if (
+            is_source_target(header)
+            or _holds_ids(table, earlier)
+            or not _holds_ids(table, [*pairs[0]])
+        ):
+            return list(pairs[0])
     used = table.used_columns()
     if header and len(used) > 2 and table.has_row_names():
         used = used[1:] if used[0] == 0 else used
@@ -202,15 +226,15 @@ def _require_bare_edges(table: Table, used: list[int], counted: bool) -> None:
         integer(x) is not None and ("." in x) == ("." in y)
         for x, y in zip(further[0], second, strict=True)
     )
+    has_words = any(is_word(cell) for cells in further for cell in cells)
+    counts_named_rows = has_words and first[-1] in {str(len(rows) - 1), str(len(rows))}
     if len(used) > MAX_BARE_WIDTH or (len(rows) == len(used) and numbered[0] and third_is_id):
         fault = f"has {len(used)} cells, like a row of a matrix"
     elif len(rows) > 2 and {integer(cell) for cell in first + second} <= {0, 1}:
         fault = "and the rows below begin with only 0 and 1, like a matrix"
-    elif numbered[0] and third_is_id and len(set(first)) == len(first):
+    elif numbered[0] and len(set(first)) == len(first) and (third_is_id or counts_named_rows):
         fault = "has a first column without repeats, which may count the rows"
-    elif numbered[0] != numbered[1] or (
-        not numbered[0] and any(is_word(cell) for cells in further for cell in cells)
-    ):
+    elif numbered[0] != numbered[1] or (has_words and not numbered[0]):
         fault = "has more than two cells that may be vertices"
     else:
         return
@@ -221,9 +245,12 @@ def _unclear(table: Table, row: Row, fault: str) -> ValueError:
     option, header = table.hints.option, table.header
     pairs = named_ends(header) if header else []
     choices: list[tuple[object, ...]]
-    choices = [tuple(header.cells[i] for i in pair) for pair in pairs if header]
-    if not choices:
-        choices = list(itertools.pairwise(table.used_columns()[:4]))
+    if header and len(set(header.cells)) == len(header.cells):
+        choices = [tuple(header.cells[i] for i in pair) for pair in pairs]
+    else:
+        choices = list(pairs)
+    if len(choices) < 2:
+        choices += list(itertools.pairwise(table.used_columns()[:4]))
     readings = [
         "For an edge in each row, give its two columns by name or by position from 0, as in "
         + " or ".join(option("columns", choice) for choice in choices),

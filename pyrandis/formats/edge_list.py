@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from .. import _core
+from .._arguments import natural
 from ..graph import Graph
 from ..labels import Indices, Labels, number_ids
 from .cells import MISSING, NUMBER, TOTAL, integer, unescape
@@ -30,6 +31,7 @@ _ERROR_CELL = re.compile(
 _WITH_ATTRIBUTES = re.compile(r"(.+?)([ \t,;|])\{(?:['\"\d(].*)?\}")
 _TUPLE_OR_WORD = re.compile(r"\((?:[^()]|\([^()]*\))*\)(?!\S)|\S+")
 _NO_IDS = (MISSING, TOTAL, re.compile(r"\W+|-?[Ii]nf"))
+_DECORATION = re.compile(r"[-=+:]{3,}|\d+\s+#.*")
 # A spreadsheet rounds long ids to 1.23457E+11, and may group thousands.
 _ROUNDED_ID = re.compile(r"\d\.\d{1,8}[eE]\+(1[1-9]|[2-9]\d)")
 _GROUPED_ID = re.compile(r"[1-9]\d{0,2}\.000")
@@ -200,6 +202,10 @@ def _allows_lone(table: Table, counts: _Counts | None) -> bool:
 
 
 def _lacks_an_end(table: Table, row: Row) -> ValueError:
+    if all(len(other.cells) < 2 for other in table.rows):
+        return row.fault(
+            "is not two vertices; separate them by blanks, tabs, commas, semicolons or bars"
+        )
     return row.fault(
         "is not two vertices; if each row is a vertex and its neighbours, give "
         + table.hints.option("format", "adjacency")
@@ -247,7 +253,21 @@ def _refuse_doubtful_names(table: Table, ids: dict[str, int | None]) -> None:
     remedy = f"to take all as names, give {option('format', 'edgelist')}"
     if words and stray:
         raise _find(table, words[0]).fault(f"is not a whole number, as other ids are; {remedy}")
+    last = table.rows[-1].cells
+    one_number = len(words) == len(ids) - 1 > 2 and any(
+        cell in ids and cell not in words for cell in last
+    )
+    if one_number and TOTAL.fullmatch(last[0]):
+        raise table.rows[-1].fault(f"may be a total; remove it, or {remedy}")
+    # R quotes names, and so an NA without quotes is missing.
+    quotes = table.header and table.text(table.header).startswith('"')
+    if "NA" in ids and quotes and not any('"NA"' in line for line in table.lines):
+        raise _find(table, "NA").fault(f"is a missing name; remove the row, or {remedy}")
     for name in words:
+        if _DECORATION.fullmatch(name):
+            raise _find(table, name).fault(
+                f"seems to be a rule or to end in a comment; remove that, or {remedy}"
+            )
         if _ERROR_CELL.fullmatch(name.encode()):
             raise _find(table, name).fault("is a spreadsheet's error, not a vertex")
         if not (vouched or name.isalnum()) and _is_fragment(name):
@@ -336,7 +356,7 @@ def _header_counts(table: Table, rows: int) -> _Counts | None:
 
 def _add_isolated(labels: Labels, indices: Indices, n: int) -> tuple[Labels, Indices]:
     """Vertices known only from the header: ids run from 0 if 0 occurs, and from 1 if not."""
-    _core.require_within_limits(n, 0)
+    _core.require_within_limits(natural("n", n), 0)
     ids = labels.all()
     first = 0 if labels.numeric and 0 in ids[:1] else 1
     if not labels.numeric or np.any((ids < first) | (ids >= first + n)):

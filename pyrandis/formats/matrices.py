@@ -36,7 +36,7 @@ def is_named_matrix(table: Table) -> bool:
 
 def read_matrix(data: bytes, hints: Hints) -> Graph:
     table = Table(decode(data, hints), hints)
-    table.drop_titles(lambda row: True)
+    table.drop_titles(lambda row: len(row.cells) == len(table.rows) - 1)
     return matrix_graph(table)
 
 

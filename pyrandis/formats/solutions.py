@@ -121,10 +121,17 @@ def _is_mask(graph: Graph, lines: list[str]) -> bool:
 
 
 def _from_json(graph: Graph, text: str) -> Indices:
-    content = json.loads(text)
+    if re.fullmatch(r"[\[{][\d\s,]*[\]}]", text):  # As NumPy and Python print a set.
+        return _find(graph, re.findall(r"\d+", text), None)
+    try:
+        content = json.loads(text)
+    except ValueError as error:
+        raise ValueError(f"it is not JSON ({error}); write one vertex on each line") from None
     fields = content if isinstance(content, dict) else {"vertices": content}
     if not isinstance(fields.get("vertices"), list):
         raise ValueError("the JSON has no list named vertices")
+    if not isinstance(fields.get("first_vertex"), int | None):
+        raise ValueError("first_vertex must be a whole number")
     return _find(graph, [str(v) for v in fields["vertices"]], fields.get("first_vertex"))
 
 
@@ -143,8 +150,8 @@ def _from_table(graph: Graph, text: str, hints: Hints, in_table: bool) -> Indice
     if not table.rows:
         return np.empty(0, np.int64)
 
-    table.take_named_header()
     ours = hints.header is not False and table.rows[0].cells in (_COLUMNS, _COLUMNS[:1])
+    table.take_named_header()
     if table.header is None:
         _take_header(table, known, ours, in_table)
     header = table.header.cells if table.header else []
@@ -156,7 +163,9 @@ def _from_table(graph: Graph, text: str, hints: Hints, in_table: bool) -> Indice
 
     used = [i for i in table.used_columns() if header[i : i + 1] != _COLUMNS[1:]]
     if table.header and len(used) == 2 and table.has_row_names():
-        used = used[1:]
+        counts_rows = table.column(0) == list(map(str, range(len(table.rows))))
+        if VERTEX_HEADING.fullmatch(header[-1]) or (counts_rows and header[-1] == "0"):
+            used = used[1:]
     columns = table.given_columns(1) or used
     if len(columns) > 1 and (table.header or len(table.rows) > 1):
         raise (table.header or table.rows[0]).fault(

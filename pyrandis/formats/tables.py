@@ -24,8 +24,8 @@ COMMENT_MARKS = "#%"
 
 _SAMPLE_LINES = 200
 _BYTES_PER_ROW = 500
-_ENCLOSED = re.compile(r'"[^"]*"|\([^()]*\)|\[[^][]*\]|\{.*\}')
-_ENCLOSED_FIELD = re.compile(r'"[^"]*"|(?<!\S)(\([^"()]*\)|\[[^]["]*\])(?!\S)')
+_ENCLOSED = re.compile(r'(?<![^\s,;|"])"[^"]*"|\([^()]*\)|\[[^][]*\]|\{.*\}')
+_ENCLOSED_FIELD = re.compile(r'"[^"]*"|(?<!\S)(\([^"()]*\)|\[[^]["]*\])(?!\S)|( #( .*)?$)')
 _DECIMAL_COMMAS = re.compile(r"[^\s,]+ +[^\s,]+( +[+-]?\d+(,\d+)?)+")
 
 
@@ -130,11 +130,11 @@ class Table:
         width = max(widths, key=widths.__getitem__, default=0)
         while len(self.rows) > 1 and len(self.titles) < _SAMPLE_LINES:
             row, filled = self.rows[0], self.rows[0].filled()
-            if len(row.cells) == width - 1 and self._lacks_corner(names_columns):
+            if self._lacks_corner(names_columns):
                 row.cells.insert(0, "")
                 return
             if self.delimiter == BLANKS:
-                is_title = len(row.cells) != width
+                is_title = len(row.cells) != width and not (len(filled) > 1 and names_columns(row))
             else:
                 is_title = len(filled) == 1 and filled[0] <= self.rows[-1].filled()[0]
             if not is_title or not is_word(row.cells[filled[0]]):
@@ -142,14 +142,22 @@ class Table:
             self.titles.append(self.rows.pop(0))
 
     def _lacks_corner(self, names_columns: Callable[[Row], bool]) -> bool:
-        first, names = self.rows[0], self.column(0, skip=1)
-        if len(set(names)) < len(names) or not self.rows[1].at(len(first.cells)):
+        first, rest = self.rows[0], self.rows[1:]
+        width = len(first.cells)
+        # Rows that merely end with a delimiter are not longer.
+        if not any(
+            row.at(width) or self.text(row).endswith('""')
+            for row in rest[:_SAMPLE_LINES]
+            if len(row.cells) > width
+        ):
+            indented = self.delimiter == BLANKS and self.text(first).startswith(" ")
+            if not indented or self.text(rest[0]).startswith(" "):
+                return False
+        names = self.column(0, skip=1)
+        if len(set(names)) < len(names) or any(len(row.cells) > width + 1 for row in rest):
             return False
-        if any(len(row.cells) != len(first.cells) + 1 for row in self.rows[1:]):
-            return False
-        numbered = not any(map(is_word, names))
         written_so = self.text(first).startswith(('"', " ")) or names_columns(first)
-        return first.cells == names or (numbered and written_so)
+        return first.cells == names or (width > 1 and written_so and not any(map(is_word, names)))
 
     def has_row_names(self) -> bool:
         """Whether the first column has no heading and no repeats, like a data frame's index."""
@@ -166,7 +174,15 @@ class Table:
     def numbers_its_columns(self, row: Row) -> bool:
         """As pandas heads a frame whose columns have no names."""
         cells = row.cells[1:] if row.at(0) == "" else row.cells
-        return cells == list(map(str, range(len(cells))))
+        return all(
+            cell == str(i)
+            or (
+                i > 1
+                and is_word(cell)
+                and not any(cell in x.cells for x in self.rows if x is not row)
+            )
+            for i, cell in enumerate(cells)
+        )
 
     def is_header(self, row: Row, entry: str, *, heads: bool, belongs: bool) -> bool:
         """The rule. `heads` and `belongs` are the evidence for a header and for an entry."""
@@ -218,6 +234,11 @@ class Table:
         places = [headings.index(x) if isinstance(x, str) else x for x in self.hints.columns]
         if len(set(places)) != count or len(places) != count:
             raise ValueError(f"columns must be {count} different ones, not {self.hints.columns!r}")
+        width = max(len(row.cells) for row in [*self.rows, self.header or Row(0, [])])
+        if max(places) >= width:
+            raise ValueError(
+                f"columns: the table has {width}, counted from 0, and no {max(places)}"
+            )
         return places
 
     def admit(self, comments: list[Row]) -> None:
@@ -261,7 +282,8 @@ def undecided_comment(row: Row) -> ValueError:
 
 
 def _quote_brackets(match: re.Match[str]) -> str:
-    return f'"{match[1]}"' if match[1] else match[0]
+    """Among blanks, brackets hold one name together, and a lone # begins a comment."""
+    return f'"{match[1]}"' if match[1] else "" if match[2] else match[0]
 
 
 def _find_delimiter(lines: Iterable[str]) -> str:

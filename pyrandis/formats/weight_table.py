@@ -52,6 +52,12 @@ def with_weights(graph: Graph, path: FilePath, hints: Hints, decimal: str | None
             raise ValueError("the file has no rows")
         table.drop_titles(lambda row: any(map(VERTEX_HEADING.fullmatch, row.cells)))
         table.take_named_header()
+        if (
+            table.header is None
+            and hints.header is not False
+            and not all(map(is_word, table.rows[0].cells))
+        ):
+            table.take_commented_header(lambda row: any(map(_WEIGHT_HEADING.fullmatch, row.cells)))
         if table.header is None:
             _take_header(table, known)
         _settle_marked_rows(table, known)
@@ -114,15 +120,8 @@ def _find_columns(table: Table, known: Vocabulary) -> tuple[int, int]:
     """The vertices are in the column that names all of them, and the weights in the one so headed
     or else in the only other column of numbers."""
     used, header = table.used_columns(), table.header
-    if (
-        header
-        and len(used) > 2
-        and table.has_row_names()
-        and not any(map(is_word, table.column(0)))
-    ):
-        counter = [0]
-    else:
-        counter = []
+    indexed = header and table.has_row_names() and not any(map(is_word, table.column(0)))
+    counter = [0] if indexed else []
 
     def headed(pattern: re.Pattern[str], columns: list[int]) -> list[int]:
         return [i for i in columns if header and pattern.fullmatch(header.at(i))]
@@ -130,14 +129,16 @@ def _find_columns(table: Table, known: Vocabulary) -> tuple[int, int]:
     weighing = headed(_WEIGHT_HEADING, used)
     others = [i for i in used if i not in weighing]
     full = [i for i in others if known.vertices <= set(map(known.label, table.column(i)))]
-    if len(used) == 2:
-        names = (headed(VERTEX_HEADING, others) or full or others)[:1]
-    else:
+    if len(used) > 2:
         full = [i for i in full if i not in counter] or full
-        names = headed(VERTEX_HEADING, full) or full or headed(VERTEX_HEADING, others)
+    names = headed(VERTEX_HEADING, full) or [i for i in full if i not in counter]
+    names = names or headed(VERTEX_HEADING, others) or full
+    worded = header and not table.numbers_its_columns(header) and not indexed
+    if len(used) == 2 and not (worded and len(names) == 2):
+        names = (names or others)[:1]
     rest = [i for i in used if i not in names + counter]
-    numeric = [i for i in rest if any(cell and not is_word(cell) for cell in table.column(i))]
-    values = weighing or (rest if len(rest) == 1 else numeric)
+    figures = [i for i in rest if any(re.search(r"\d", cell) for cell in table.column(i))]
+    values = weighing or (rest if len(rest) == 1 else figures)
     if len(names) != 1 or len(values) != 1:
         raise (header or table.rows[0]).fault(
             "does not show which columns hold the vertex and its weight; give them by name or by "

@@ -1,6 +1,7 @@
 """A user's function, serialised by value: what the workers run, and what identifies its results."""
 
 import contextlib
+import dis
 import functools
 import hashlib
 import inspect
@@ -15,7 +16,7 @@ import types
 import warnings
 from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 import cloudpickle
 
@@ -39,7 +40,7 @@ def freeze(function: Callable[..., Any]) -> Frozen:
         )
     try:
         with _by_value(inner.__module__):
-            return Frozen(inner.__name__, _digest(function), cloudpickle.dumps(function))
+            return Frozen(inner.__name__, _digest(function), _dump(_Complete, function))
     except Exception as error:  # Pickling runs the code of whatever it meets.
         fault = f"{inner.__name__} refers to something that cannot be pickled ({error})"
     try:
@@ -53,6 +54,8 @@ def freeze(function: Callable[..., Any]) -> Frozen:
 def _is_users(module: types.ModuleType) -> bool:
     """Whether it is source that may be edited, and not an installed library."""
     file = vars(module).get("__file__")
+    if file is None:  # A package that is only a folder.
+        file = next((f"{folder}/__init__.py" for folder in vars(module).get("__path__", ())), None)
     libraries = (sysconfig.get_path("stdlib"), *site.getsitepackages(), site.getusersitepackages())
     return (
         isinstance(file, str)
@@ -80,13 +83,46 @@ def _by_value(home: str) -> Iterator[None]:
         yield
 
 
-def _digest(value: object) -> str:
+def _dump(pickler: type, value: object) -> bytes:
     stream = io.BytesIO()
-    _Steady(stream, protocol=5).dump(value)
-    return hashlib.sha256(stream.getbuffer()).hexdigest()[:32]
+    pickler(stream, protocol=5).dump(value)
+    return stream.getvalue()
 
 
-class _Steady(cloudpickle.Pickler):  # type: ignore[misc]
+def _digest(value: object) -> str:
+    return hashlib.sha256(_dump(_Steady, value)).hexdigest()[:32]
+
+
+def _instructions(code: types.CodeType) -> Iterator[dis.Instruction]:
+    yield from dis.get_instructions(code)
+    for constant in code.co_consts:
+        if isinstance(constant, types.CodeType):
+            yield from _instructions(constant)
+
+
+def _cached(function: Callable[..., Any], parameters: dict[str, Any]) -> Any:
+    return functools.lru_cache(**parameters)(function)
+
+
+class _Complete(cloudpickle.Pickler):  # type: ignore[misc]
+    """Adds what cloudpickle would leave to the worker's own imports, or leave out."""
+
+    def reducer_override(self, value: Any) -> Any:
+        if isinstance(value, functools._lru_cache_wrapper):
+            return _cached, (value.__wrapped__, value.cache_parameters())
+        reduced = super().reducer_override(value)
+        if reduced is not NotImplemented and inspect.isfunction(value):
+            # Globals that the body of a class reads, or that are looked up by a string.
+            instructions = _instructions(value.__code__)
+            names = {x.argval for x in instructions if x.opname in {"LOAD_NAME", "LOAD_GLOBAL"}}
+            if names & {"globals", "eval", "exec"}:
+                names = {name for name in value.__globals__ if not name.startswith("__")}
+            used = sorted(names & value.__globals__.keys() | reduced[2][1]["__globals__"].keys())
+            reduced[2][1]["__globals__"] = {name: value.__globals__[name] for name in used}
+        return reduced
+
+
+class _Steady(_Complete):
     """Leaves out what differs between two runs of one program. Its output cannot be loaded."""
 
     def persistent_id(self, value: Any) -> object:
@@ -98,8 +134,8 @@ class _Steady(cloudpickle.Pickler):  # type: ignore[misc]
             signature = value.co_argcount, value.co_kwonlyargcount, value.co_flags
             names = [*value.co_varnames, *value.co_names, *value.co_freevars]
             return [value.co_code + value.co_exceptiontable, signature, names, [*value.co_consts]]
-        if isinstance(value, functools._lru_cache_wrapper):  # It would be pickled by name.
-            return [value.__wrapped__]
+        if isinstance(value, TypeVar):  # It is given a random id.
+            return value.__name__.encode()
         return None
 
     def reducer_override(self, value: Any) -> Any:

@@ -161,3 +161,21 @@ def test_options_for_a_set(command):
     Path("set.csv").write_text("day,pick\n7,1\n8,2\n")
     assert "--set-columns" in command("verify g set.csv").err
     assert command("verify g set.csv --set-columns pick --json").json["size"] == 2
+
+
+@pytest.mark.parametrize(
+    ("option", "table", "message"),
+    [
+        ("--weights", ",node,weight\n0,1,5\n1,2,6\n2,3,7\n", "no weight of vertex 0"),
+        ("--weights", "node,year,price\n0,2020,$5\n1,2021,$6\n2,2022,$7\n", "which columns"),
+        ("--weights", ",node\n0,2\n1,1\n2,0\n", "which columns"),
+        ("--weights", "cost,item\n2,0\n0,1\n1,2\n", "which columns"),
+        ("--start", ",weight\n0,1\n2,1\n", "several columns"),
+        ("--no-set-header --set-columns 2 --start", "0,1\n2,0\n", "the table has 2"),
+        ("--start", '{"vertices": [0], "first_vertex": "a"}', "must be a whole number"),
+    ],
+)
+def test_no_column_is_chosen_on_a_guess(command, option, table, message):
+    Path("g").write_text("p edge 3 2\ne 0 1\ne 1 2\n")
+    Path("t.csv").write_text(table)
+    assert message in command(f"solve g {option} t.csv").err

@@ -268,3 +268,37 @@ def test_tuples_in_networkx_lists(tmp_path):
     for data in (True, False):
         nx.write_edgelist(grid, tmp_path / "g", data=data)
         assert as_text(ri.read(tmp_path / "g")) == {frozenset(map(str, e)) for e in grid.edges}
+
+
+@pytest.mark.parametrize(
+    ("text", "edges"),
+    [
+        ("BRCA1,BRCA2\nTP53,MDM2\n", None),
+        ("Source,Target,source\na,b,pubmed\n", None),
+        ("person1,person2,from,to\nann,bo,2001,2005\n", None),
+        ("meeting,from,to\nlunch,12,13\n", None),
+        ("x1,y1,x2,y2\n1,5,1,7\n1,5,2,3\n", None),
+        ("0,1,type\n5,3,friend\n5,2,friend\n", None),
+        ("0,2020,ann,bo\n1,2020,bo,cy\n", None),
+        ("source,target\n1,2 # note\n2,3\n", None),
+        ('"source","target"\n"Ann","Bob"\n"Bob",NA\n', None),
+        ("| source | target |\n|---|---|\n| a | b |\n", None),
+        ("source,target\nAnn,Bob\nBob,Cy\nTotal,2\n", None),
+        ("# Nodes: 99999999999999999999 Edges: 1\n1 2\n", None),
+        ('"source","target","note"\n"1","a","b",""\n"2","b","c",""\n', "a-b b-c"),
+        (" source target type\n0 u v \n1 v w x\n", "u-v v-w"),
+        ("source target type\n1 3 \n2 3 friend\n1 2 \n", "1-2 1-3 2-3"),
+        ("source,target\n% fat,age\nage,bmi\n# age,bmi\n", "% fat-age age-bmi"),
+        ('source,target\n5" a,6" b\n', '5" a-6" b'),
+        ("a b # note\nb c\n", "a-b b-c"),
+        ('# Nodes: 5 Edges: 1\n"source" "target"\n"a" "b"\n"c"\n"d"\n"e"\n', "a-b"),
+        ('# Nodes: 1 Edges: 0\n"source" "target"\n"a"\n', ""),
+    ],
+)
+def test_tables_that_invite_a_guess(tmp_path, text, edges):
+    (tmp_path / "g").write_text(text)
+    if edges is None:
+        with pytest.raises(ValueError, match=r"line \d|n must be"):
+            ri.read(tmp_path / "g")
+    else:
+        assert " ".join(f"{u}-{v}" for u, v in ri.read(tmp_path / "g").edges()) == edges

@@ -191,14 +191,14 @@ def test_a_plot_keeps_settings_apart_and_draws_theory(tmp_path):
 
 
 SCRIPT = """
-import functools, sys
+import functools, typing
 import helper
 import pyrandis as ri
 
 WORDS = {{"a", "b", "c"}}
-INNER = {inner}
+INNER, ONE = {inner}, 1
 
-class Scale:
+class Scale(typing.Generic[typing.TypeVar("T")]):
     factor = {factor}
 
 @functools.cache
@@ -206,22 +206,21 @@ def cached():
     return {cached}
 
 def task(graph):
+    class Local:
+        factor = Scale().factor * ONE
     inner = sum([INNER for word in WORDS if word in {{"a", "x", "y"}}])
-    return inner + 10 * Scale().factor + 100 * helper.through() + 1000 * helper.SETTINGS.depth
+    far = 100 * helper.through() + 1000 * helper.SETTINGS.depth
+    return inner + 10 * Local.factor + far + 10_000 * cached()
 
-def uses_cache(graph):
-    return cached()
-
-plan = {{"graph": {{"model": "gnm", "n": 3, "m": 1}}}}
-print(ri.sweep.run({{**plan, "task": task}}, "out", workers=1).value.item())
-print(ri.sweep.plan.Plan({{**plan, "task": uses_cache}}).code)
+plan = {{"task": task, "graph": {{"model": "gnm", "n": 3, "m": 1}}}}
+print(ri.sweep.run(plan, "out", workers=1).value.item())
 """
 HELPER = """
 import types
 SETTINGS = types.SimpleNamespace(depth={depth})
 FAR = {far}
 def through():
-    return FAR
+    return globals()["FAR"]
 """
 
 
@@ -231,17 +230,14 @@ def test_an_edit_anywhere_behind_a_function_runs_it_again(tmp_path):
     def run(hash_seed):
         (tmp_path / "script.py").write_text("\n" * hash_seed + SCRIPT.format(**values))
         (tmp_path / "helper.py").write_text(HELPER.format(**values))
-        environment = {**os.environ, "PYTHONHASHSEED": str(hash_seed)}
+        environment = {**os.environ, "PYTHONHASHSEED": str(hash_seed), "PYTHONSAFEPATH": ""}
         line = [sys.executable, "-B", "script.py"]
         return subprocess.check_output(line, cwd=tmp_path, env=environment, text=True).split()
 
-    first = run(1)
-    assert (run(2), first[0], lines(tmp_path / "out")) == (first, "1111", 1)
-    for name, expected in zip(values, ["1112", "1122", "1222", "2222"], strict=False):
+    assert (run(1), run(2), lines(tmp_path / "out")) == (["11111"], ["11111"], 1)
+    for name, expected in zip(values, [11112, 11122, 11222, 12222, 22222], strict=True):
         values[name] = 2
-        assert run(1)[0] == expected
-    values["cached"] = 2
-    assert run(1)[1] != first[1]
+        assert run(1) == [str(expected)]
 
 
 def test_results_of_two_versions_mix_only_by_choice(command):

@@ -136,52 +136,14 @@ inline Graph from_edges(std::uint64_t n, Buffer<Edge> edges, const Control& cont
     return from_lower_rows(lower, control);
 }
 
-/// The connected components, each in increasing order.
-inline Rows components(const Graph& graph, const Control& control) {
-    Vertices component(graph.n(), no_vertex);
-    Vertices stack;
-    Vertex count = 0;
-    for (Vertex root = 0; root < graph.n(); ++root) {
-        if (component[root] != no_vertex) continue;
-        component[root] = count;
-        for (stack.assign(1, root); !stack.empty();) {
-            control.throw_if_stopped();
-            const Vertex v = stack.back();
-            stack.pop_back();
-            for (const Vertex u : graph.neighbors(v)) {
-                if (std::exchange(component[u], count) == no_vertex) stack.push_back(u);
-            }
-        }
-        ++count;
-    }
-    return detail::group(count, [&](auto put) {
-        for (Vertex v = 0; v < graph.n(); ++v) put(component[v], v);
-    });
-}
-
-/// The graph on the given increasing vertices, which are numbered from 0 in that order.
-inline Graph induced(const Graph& graph, std::span<const Vertex> vertices, const Control& control) {
-    Rows rows;
-    for (const Vertex v : vertices) {
-        control.throw_if_stopped();
-        for (const Vertex u : graph.neighbors(v)) {
-            const auto place = std::ranges::lower_bound(vertices, u);
-            if (place != vertices.end() && *place == u)
-                rows.entries.push_back(static_cast<Vertex>(place - vertices.begin()));
-        }
-        rows.end_row();
-    }
-    return Graph(std::move(rows));
-}
-
-inline Graph complement(const Graph& graph, const Control& control) {
+inline Graph complement(const Graph& graph, Budget& budget) {
     const std::uint64_t n = graph.n();
     const std::uint64_t m = n * (n - 1) / 2 - graph.m();
     require_within_limits(n, m);
     Rows rows;
     rows.entries.reserve(2 * m);
     for (Vertex v = 0; v < n; ++v) {
-        control.throw_if_stopped();
+        budget.spend_or_throw(2 * n);
         const auto neighbors = graph.neighbors(v);
         auto next = neighbors.begin();
         for (Vertex u = 0; u < n; ++u) {

@@ -7,8 +7,11 @@
 #include <cstdint>
 #include <limits>
 #include <mutex>
+#include <optional>
 #include <stdexcept>
 #include <vector>
+
+#include "pyrandis/core/weight.hpp"
 
 namespace pyrandis {
 
@@ -22,11 +25,14 @@ class Control {
   public:
     struct Improvement {
         double seconds;
-        double value;
+        Wide value;
     };
 
     std::atomic<bool> stop{false};
     std::atomic<double> progress{0};  ///< The fraction done, as far as it is known.
+    std::optional<Wide> target;       ///< A value that ends the call.
+    /// The seconds or work after which the target was first reached.
+    std::atomic<double> target_reached_at{std::numeric_limits<double>::infinity()};
 
     [[nodiscard]] bool stopped() const { return stop.load(std::memory_order_relaxed); }
 
@@ -35,7 +41,7 @@ class Control {
     }
 
     /// Notes that a set of this size, or weight, is within reach.
-    [[gnu::noinline]] void reach(double seconds, double value) {
+    [[gnu::noinline]] void reach(double seconds, Wide value) {
         const std::scoped_lock lock(mutex_);
         if (!trace_.empty() && value <= trace_.back().value) return;
         // One entry for each 1% of elapsed time keeps the trace short.
@@ -62,10 +68,8 @@ class alignas(64) Budget {
   public:
     static constexpr double unlimited = std::numeric_limits<double>::infinity();
 
-    /// What the rest of the graph adds to a value reported.
-    double value_elsewhere = 0;
-
     static Budget of_work(double work, Control& control) { return {work, false, control}; }
+    static Budget until_stopped(Control& control) { return of_work(unlimited, control); }
     static Budget of_seconds(double seconds, Control& control) { return {seconds, true, control}; }
 
     /// Records work. Returns whether any allowance is left.
@@ -121,17 +125,53 @@ class alignas(64) Budget {
         return body(share);
     }
 
+    /// Calls body(share) for a stage of a few passes that the result depends on. Only the clock
+    /// cuts it short, and under an allowance of work it costs the later stages nothing.
+    template <class Body>
+    void unmetered(Body body) {
+        Budget all = share(1);
+        if (!timed_ && target_reached_at_ == unlimited) all.end_ = all.total_ = unlimited;
+        body(all);
+        read();
+    }
+
     /// Charges what a share has used. Shares that ran side by side cost as much as the longest.
     void settle(Budget& share) {
         share.read();
         used_ = std::max(used_, share.used_);
+        target_reached_at_ = std::min(target_reached_at_, share.target_reached_at_);
+        if (target_reached_at_ < unlimited) end_ = std::min(end_, used_);
     }
 
     /// Tells the watcher of a set of this value in the part of the graph that is being searched.
+    /// If that reaches the target this allowance ends, and those of other threads end when they
+    /// have used as much.
     template <class Value>
-    void report(Value value) const {
-        control_->reach(seconds(), value_elsewhere + static_cast<double>(value));
+    [[gnu::noinline]] void report(Value value) {
+        const Wide whole = value_elsewhere_ + in_whole(value);
+        control_->reach(seconds(), whole);
+        if (!control_->target || whole < *control_->target) return;
+        read();
+        end_ = std::min(end_, used_);
+        target_reached_at_ = std::min(target_reached_at_, used_);
+        for (double known = control_->target_reached_at; used_ < known;)
+            control_->target_reached_at.compare_exchange_weak(known, used_);
     }
+
+    /// From now on, the rest of the graph adds this much more to a value reported.
+    template <class Value>
+    void add_elsewhere(Value value) {
+        value_elsewhere_ += in_whole(value);
+    }
+
+    /// From now on, values are reported in multiples of this one.
+    template <class Value>
+    void count_in(Value value) {
+        value_of_one_ = in_whole(value);
+    }
+
+    /// Infinite if neither this allowance nor a share of it has reached the target.
+    [[nodiscard]] double target_reached_at() const { return target_reached_at_; }
 
     /// Keeps the last `seconds` of a timed allowance back.
     void reserve(double seconds) {
@@ -150,15 +190,23 @@ class alignas(64) Budget {
     Budget(double total, bool timed, Control& control)
         : control_(&control), timed_(timed), total_(total), end_(total) {}
 
+    [[nodiscard]] Wide in_whole(std::int64_t value) const { return value_of_one_ * value; }
+    /// Weights of 128 bits are never multiples of others.
+    [[nodiscard]] static Wide in_whole(Wide value) { return value; }
+
     void read() {
         used_ = timed_ ? seconds() : used_ + static_cast<double>(unread_work_);
         unread_work_ = 0;
+        if (used_ > control_->target_reached_at.load(std::memory_order_relaxed))
+            end_ = std::min(end_, used_);
         if (0 < total_ && total_ < unlimited) {
             control_->progress.store(std::min(used_ / total_, 1.0), std::memory_order_relaxed);
         }
     }
 
     Control* control_;
+    Wide value_elsewhere_ = 0;
+    Wide value_of_one_ = 1;
     Clock::time_point origin_ = Clock::now();
     bool timed_;
     // In seconds or work since the whole call began: the call may use [0, total_), and this
@@ -167,6 +215,7 @@ class alignas(64) Budget {
     double begin_ = 0;
     double end_;
     double used_ = 0;
+    double target_reached_at_ = unlimited;
     std::uint64_t unread_work_ = 0;
 };
 

@@ -23,6 +23,7 @@ class CliqueCover {
         if (limit == 0) return candidates;
         adjacency_ = adjacency.data();
         if (cliques_.size() < limit) {
+            clique_of_.resize(Set::capacity);
             cliques_.resize(limit);
             forced_.resize(limit + 2);
             excluded_.resize(limit + 1);
@@ -34,7 +35,8 @@ class CliqueCover {
         }
         // Exchanges often succeed among small cliques, and among large ones cost more than they
         // save.
-        if (2 * candidates.size() <= 7 * limit) {
+        constexpr double small_clique = 3.5;
+        if (candidates.size() <= small_clique * limit) {
             Set(rest).for_each([&](unsigned v) {
                 if (insert_by_exchange(v, candidates - rest)) rest.erase(v);
             });
@@ -136,7 +138,7 @@ class CliqueCover {
 
     const Set* adjacency_ = nullptr;
     std::vector<Set> cliques_;
-    std::vector<std::uint16_t> clique_of_ = std::vector<std::uint16_t>(Set::capacity);
+    std::vector<std::uint16_t> clique_of_;
     std::vector<unsigned> forced_;
     std::vector<Set> excluded_;
 };

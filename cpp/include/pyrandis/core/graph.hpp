@@ -105,15 +105,33 @@ inline Membership membership(Vertex n, std::span<const Vertex> vertices) {
     return result;
 }
 
-/// The members, in increasing order.
-inline Vertices members(const Membership& set) {
-    Vertices result(set.size() + 1);
+/// Those below n for which keep(v) holds, in increasing order.
+template <class Keep>
+Vertices vertices_where(Vertex n, Keep keep) {
+    Vertices result(std::size_t{n} + 1);
     std::size_t count = 0;
-    for (Vertex v = 0; v < set.size(); ++v) {
+    for (Vertex v = 0; v < n; ++v) {
         result[count] = v;
-        count += set[v];
+        count += keep(v) ? 1 : 0;
     }
     result.resize(count);
+    return result;
+}
+
+inline Vertices all_vertices(const Graph& graph) {
+    return vertices_where(graph.n(), [](Vertex) { return true; });
+}
+
+inline Vertices members(const Membership& set) {
+    return vertices_where(static_cast<Vertex>(set.size()), [&](Vertex v) { return set[v] != 0; });
+}
+
+/// The vertices and their neighbours.
+inline Membership closed_neighborhood(const Graph& graph, std::span<const Vertex> vertices) {
+    Membership result = membership(graph.n(), vertices);
+    for (const Vertex v : vertices) {
+        for (const Vertex u : graph.neighbors(v)) result[u] = 1;
+    }
     return result;
 }
 
@@ -123,6 +141,18 @@ inline std::optional<Edge> find_conflict(const Graph& graph, std::span<const Ver
     for (const Vertex u : vertices) {
         for (const Vertex v : graph.neighbors(u)) {
             if (chosen[v] != 0) return Edge{u, v};
+        }
+    }
+    return std::nullopt;
+}
+
+/// Two of the vertices, which must be distinct, that are not adjacent, if there are any.
+inline std::optional<Edge> find_gap(const Graph& graph, std::span<const Vertex> vertices) {
+    for (const Vertex v : vertices)
+        require(v < graph.n(), "vertices must be below n = ", graph.n(), ", not ", v);
+    for (std::size_t i = 0; i < vertices.size(); ++i) {
+        for (const Vertex u : vertices.first(i)) {
+            if (!graph.adjacent(vertices[i], u)) return Edge{u, vertices[i]};
         }
     }
     return std::nullopt;

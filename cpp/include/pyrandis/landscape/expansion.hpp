@@ -5,48 +5,49 @@
 
 namespace pyrandis {
 
-/// The vertices outside sigma that have no neighbour in it.
-inline Vertices pure_vertices(const Graph& graph, std::span<const Vertex> sigma) {
-    Membership pure(graph.n(), 1);
-    for (const Vertex v : sigma) {
-        require(v < graph.n(), "vertices must be below n = ", graph.n(), ", not ", v);
-        pure[v] = 0;
-        for (const Vertex u : graph.neighbors(v)) pure[u] = 0;
-    }
-    return members(pure);
+/// The graph of the vertices outside sigma that have no neighbour in it.
+inline Subgraph pure_graph(const Graph& graph, std::span<const Vertex> sigma, Control& control) {
+    const Membership blocked = closed_neighborhood(graph, sigma);
+    Budget budget = Budget::until_stopped(control);
+    return subgraph_where(graph, [&](Vertex v) { return blocked[v] == 0; }, budget);
 }
 
 namespace detail {
 
 class Expander {
   public:
-    Expander(const Graph& graph, const Vertices& sigma, std::uint64_t keep,
-             std::optional<std::uint64_t> target, const SolveOptions& options, Budget& budget)
+    /// `best` starts as sigma.
+    Expander(const Graph& graph, Bracket<>& best, std::uint64_t keep,
+             std::optional<std::int64_t> target, Run& run, Budget& budget)
         : graph_(graph),
-          in_sigma_(membership(graph.n(), sigma)),
-          spare_(static_cast<std::int64_t>(sigma.size() - keep)),
+          in_sigma_(membership(graph.n(), best.vertices)),
+          spare_(best.value - static_cast<std::int64_t>(keep)),
           target_(target),
-          options_(options),
+          run_(run),
           budget_(budget),
-          random_(options.seed, Purpose::solve),
-          best_{sigma, graph.n()} {}
+          best_(best) {}
 
-    Bracket run() {
-        const Vertices sigma = best_.vertices;
-        if (spare_ == 0) return complete(sigma, 1);
-        if (spare_ == std::ssize(sigma)) return search(graph_, sigma, options_, random_, budget_);
-        best_.upper_bound = clique_cover_bound(graph_, budget_);
-        best_.improve(complete(sigma, 0.1).vertices);
-        prove(0.02);
+    void run() {
+        // Parts of what is left. A quick proof settles small graphs, and otherwise finding which
+        // vertices to keep is most of the problem.
+        constexpr double for_all_of_sigma = 0.1;
+        constexpr double for_a_quick_proof = 0.02;
+        constexpr double for_wandering = 0.6;
+        constexpr double for_what_was_kept = 0.4;
+        const Instance<> whole{graph_};
+        if (spare_ == best_.value) return search(whole, best_, run_, budget_);
+        if (spare_ == 0) return best_.bound(complete(best_.vertices, 1));
+        best_.bound(clique_cover_bound(whole, budget_));
+        complete(best_.vertices, for_all_of_sigma);
+        prove(for_a_quick_proof);
         if (open()) {
-            Vertices kept =
-                budget_.lend(budget_.share(0.6), [&](Budget& share) { return wander(share); });
-            best_.improve(kept);
+            Vertices kept = budget_.lend(budget_.share(for_wandering),
+                                         [&](Budget& share) { return wander(share); });
+            best_.improve(whole, kept);
             std::erase_if(kept, [&](Vertex v) { return in_sigma_[v] == 0; });
-            best_.improve(complete(kept, 0.4).vertices);
+            complete(kept, for_what_was_kept);
         }
         prove(1);
-        return best_;
     }
 
   private:
@@ -54,21 +55,25 @@ class Expander {
 
     /// Whether the question, of the maximum or of reaching the target, is still undecided.
     [[nodiscard]] bool open() const {
-        const bool decided =
-            target_ && (best_.vertices.size() >= *target_ || best_.upper_bound < *target_);
+        const bool decided = target_ && (best_.value >= *target_ || best_.upper_bound < *target_);
         return !decided && !best_.optimal() && !budget_.exhausted();
     }
 
-    /// The best set that contains `kept`: that and a largest set of its pure graph.
-    Bracket complete(Vertices kept, double part) {
-        const Vertices pure = pure_vertices(graph_, kept);
-        const Bracket found = budget_.lend(budget_.share(part), [&](Budget& share) {
-            share.value_elsewhere = static_cast<double>(kept.size());
-            return search(induced(graph_, pure, budget_.control()), {}, options_, random_, share);
+    /// Searches the sets that contain `kept`, and returns a bound on them.
+    std::int64_t complete(Vertices kept, double part) {
+        std::vector<std::int64_t> weights;
+        for (const std::uint8_t blocked : closed_neighborhood(graph_, kept))
+            weights.push_back(1 - blocked);
+        const Instance<> pure{graph_, weights};
+        auto found = Bracket<>::of(pure, {});
+        budget_.lend(budget_.share(part), [&](Budget& share) {
+            share.add_elsewhere(std::ssize(kept));
+            search(pure, found, run_, share);
         });
-        const std::uint64_t bound = kept.size() + found.upper_bound;
-        for (const Vertex v : found.vertices) kept.push_back(pure[v]);
-        return {std::move(kept), bound};
+        const std::int64_t bound = std::ssize(kept) + found.upper_bound;
+        kept.insert(kept.end(), found.vertices.begin(), found.vertices.end());
+        best_.improve({graph_}, std::move(kept));
+        return bound;
     }
 
     /// Anneals by insertions, removals and swaps among the sets that keep enough of sigma.
@@ -108,7 +113,7 @@ class Expander {
                                        : out == no_vertex ? 1
                                                           : 0.7) *
                                       (loss > 0 ? losing : 1);
-                if (lost + loss > spare_ || random_.uniform() > chance) continue;
+                if (lost + loss > spare_ || run_.random.uniform() > chance) continue;
                 if (out != no_vertex) toggle(out);
                 if (out != v) toggle(v);
             }
@@ -135,9 +140,8 @@ class Expander {
         });
     }
 
-    [[nodiscard]] std::size_t floor() const {
-        return std::max<std::size_t>(best_.vertices.size(),
-                                     std::max<std::uint64_t>(target_.value_or(0), 1) - 1);
+    [[nodiscard]] std::int64_t floor() const {
+        return std::max(best_.value, target_.value_or(0) - 1);
     }
 
     /// `spare` more of the candidates in sigma may be lost.
@@ -148,12 +152,13 @@ class Expander {
         if (chosen.size() + left.size() > best_.vertices.size()) {
             best_.vertices = chosen;
             left.for_each([&](unsigned v) { best_.vertices.push_back(matrix.names[v]); });
+            best_.value = std::ssize(best_.vertices);
         }
         (candidates - left).for_each([&](unsigned v) {
             if ((matrix.adjacency[v] & left).size() > spare) candidates.erase(v);
         });
         Set branching = cover.branching_set(matrix.adjacency, candidates,
-                                            static_cast<unsigned>(floor() - chosen.size()));
+                                            static_cast<unsigned>(floor() - std::ssize(chosen)));
         budget.spend(std::exchange(cover.work, 0) + 4 * candidates.size());
         while (branching.any() && spare >= 0 && !budget.exhausted() && open()) {
             const unsigned v = branching.last();
@@ -172,26 +177,29 @@ class Expander {
     const Graph& graph_;
     Membership in_sigma_;
     std::int64_t spare_;  ///< How many vertices of sigma may be lost.
-    std::optional<std::uint64_t> target_;
-    const SolveOptions& options_;
+    std::optional<std::int64_t> target_;
+    Run& run_;
     Budget& budget_;
-    Random random_;
-    Bracket best_;
+    Bracket<>& best_;
 };
 
 }  // namespace detail
 
 /// The largest set found that has at least `keep` vertices of sigma, and a bound on all such sets.
 /// Given a target size, it may stop as soon as it knows whether that can be reached.
-inline Bracket expand(const Graph& graph, const Vertices& sigma, std::uint64_t keep,
-                      std::optional<std::uint64_t> target, const SolveOptions& options,
-                      Control& control) {
+inline Bracket<> expand(const Graph& graph, const Vertices& sigma, std::uint64_t keep,
+                        std::optional<std::int64_t> target, SolveOptions options,
+                        Control& control) {
     require(!find_conflict(graph, sigma), "sigma is not an independent set");
     require(keep <= sigma.size(), "keep must be at most the size of sigma");
-    Budget budget = options.budget(graph, control);
+    options.start = sigma;
+    options.target = target;
     const Membership in_sigma = membership(graph.n(), sigma);
     return detail::checked(
-        graph, detail::Expander(graph, sigma, keep, target, options, budget).run(), budget,
+        Instance<>{graph}, options, control,
+        [&](Bracket<>& best, detail::Run& run, Budget& budget) {
+            detail::Expander(graph, best, keep, target, run, budget).run();
+        },
         [&](const Vertices& set) {
             const auto kept =
                 std::ranges::count_if(set, [&](Vertex v) { return in_sigma[v] != 0; });

@@ -151,13 +151,14 @@ inline void check_random_regular(std::uint64_t n, std::uint64_t d) {
 /// A random d-regular graph, exactly uniform when d or n - 1 - d is at most 4. Otherwise the
 /// clashes of a uniform pairing are switched away, and further random switches follow.
 inline Graph random_regular(std::uint64_t n, std::uint64_t d, std::uint64_t seed,
-                            const Control& control) {
+                            Control& control) {
     check_random_regular(n, d);
     Random random(seed, Purpose::edges);
     const bool dense = n > 0 && 2 * d >= n;
     Graph graph = detail::sparse_regular(
         static_cast<Vertex>(n), static_cast<Vertex>(dense ? n - 1 - d : d), random, control);
-    if (dense) return complement(graph, control);
+    Budget budget = Budget::until_stopped(control);
+    if (dense) return complement(graph, budget);
     return graph;
 }
 

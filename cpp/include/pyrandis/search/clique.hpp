@@ -1,168 +1,190 @@
-// Large cliques, as independent sets of the complement or of small parts of it.
+// Heavy cliques, as independent sets of the complement or of small parts of it.
 #pragma once
 
 #include "pyrandis/search/solve.hpp"
 
 namespace pyrandis {
 
-/// Two of the vertices, which must be distinct, that are not adjacent, if there are any.
-inline std::optional<Edge> find_gap(const Graph& graph, std::span<const Vertex> vertices) {
-    for (const Vertex v : vertices)
-        require(v < graph.n(), "vertices must be below n = ", graph.n(), ", not ", v);
-    for (std::size_t i = 0; i < vertices.size(); ++i) {
-        for (const Vertex u : vertices.first(i)) {
-            if (!graph.adjacent(vertices[i], u)) return Edge{u, vertices[i]};
-        }
-    }
-    return std::nullopt;
-}
-
 namespace detail {
 
+/// One search of the whole complement beats many small ones, if the complement is not much larger.
 inline bool complement_is_small(const Graph& graph) {
-    return graph.mean_degree() >= graph.n() * (graph.n() <= 3000 ? 0.05 : 0.2);
+    constexpr Vertex cheap_n = 3000;
+    constexpr double density_if_cheap = 0.05;
+    constexpr double density = 0.2;
+    return graph.mean_degree() >= graph.n() * (graph.n() <= cheap_n ? density_if_cheap : density);
+}
+
+/// Grows a clique from each vertex in turn, for a few passes' worth of work.
+template <class Weight>
+void grow_cliques(const Instance<Weight>& instance, Bracket<Weight>& best, Budget& budget) {
+    constexpr std::uint64_t passes = 4;
+    const Graph& graph = instance.graph;
+    const auto promise = [&](Vertex v) {
+        return static_cast<double>(instance.weight(v)) * graph.degree(v);
+    };
+    const std::uint64_t most = passes * (graph.n() + 2 * graph.m());
+    Vertices clique;
+    Vertices candidates;
+    for (std::uint64_t v = 0, read = 0; v < graph.n() && read < most; ++v) {
+        if (!best.vertices.empty() && !budget.spend(1 + 20 * std::uint64_t{graph.degree(v)}))
+            return;
+        if (instance.weight(v) == 0) continue;
+        clique.assign(1, v);
+        candidates.assign(graph.neighbors(v).begin(), graph.neighbors(v).end());
+        std::erase_if(candidates, [&](Vertex u) { return instance.weight(u) == 0; });
+        while (!candidates.empty() &&
+               instance.total(clique) + instance.total(candidates) > best.value) {
+            read += candidates.size();
+            clique.push_back(std::ranges::max(candidates, {}, promise));
+            std::erase_if(candidates, [&](Vertex u) { return !graph.adjacent(clique.back(), u); });
+        }
+        if (instance.total(clique) > best.value) budget.report(best.improve(instance, clique));
+    }
 }
 
 /// Removing vertices of least degree one by one, each has few later neighbours, and every clique
-/// lies among the later neighbours of its first vertex.
-class Orientation {
-  public:
-    Vertices order;
-    Rows later;
-
-    Orientation(const Graph& graph, Budget& budget) : numbers_(graph.n(), no_vertex) {
-        DegreeOrder remaining(graph);
-        Vertices rank(graph.n());
-        while (remaining.remaining() > 0) {
-            rank[remaining[0]] = static_cast<Vertex>(order.size());
-            order.push_back(remaining[0]);
-            budget.spend_or_throw(remaining.remove(order.back()));
-        }
-        later.entries.reserve(graph.m());
-        for (Vertex v = 0; v < graph.n(); ++v) {
-            budget.spend_or_throw(graph.degree(v));
-            std::ranges::copy_if(graph.neighbors(v), std::back_inserter(later.entries),
-                                 [&](Vertex u) { return rank[u] > rank[v]; });
-            later.end_row();
-        }
-    }
-
-    /// The graph on the later neighbours of v.
-    Graph induced(Vertex v, Budget& budget) {
-        const auto vertices = later[v];
-        for (Vertex i = 0; i < vertices.size(); ++i) numbers_[vertices[i]] = i;
-        Buffer<Edge> edges;
-        for (const Vertex u : vertices) {
-            budget.spend(8 + later[u].size());
-            for (const Vertex w : later[u]) {
-                if (numbers_[w] != no_vertex) edges.push_back({numbers_[u], numbers_[w]});
-            }
-        }
-        for (const Vertex u : vertices) numbers_[u] = no_vertex;
-        return from_edges(vertices.size(), std::move(edges), budget.control());
-    }
-
-    /// v, with a clique of induced(v) in the numbers of the whole graph.
-    [[nodiscard]] Vertices with(Vertex v, Vertices clique) const {
-        for (Vertex& u : clique) u = later[v][u];
-        clique.push_back(v);
-        return clique;
-    }
-
-  private:
-    Vertices numbers_;
-};
-
-/// Searches the later neighbours of each vertex in turn.
+/// lies among the later neighbours of its first vertex. This searches those in turn.
+template <class Weight>
 class NeighborhoodSearch {
   public:
-    NeighborhoodSearch(const Graph& graph, const SolveOptions& options, Bracket& best,
+    NeighborhoodSearch(const Instance<Weight>& instance, Bracket<Weight>& best, Run& run,
                        Budget& budget)
-        : orientation_(graph, budget),
-          options_(options),
-          best_(best),
-          budget_(budget),
-          random_(options.seed, Purpose::solve) {}
+        : instance_(instance), best_(best), run_(run), budget_(budget), order_(instance.graph.n()) {
+        const Graph& graph = instance.graph;
+        DegreeOrder remaining(graph);
+        Vertices places(graph.n());
+        for (Vertex place = graph.n(); place-- > 0;) {
+            places[order_[place] = remaining[0]] = place;
+            budget.spend_or_throw(remaining.remove(order_[place]));
+        }
+        later_ = group(graph.n(), [&](auto put) {
+            for (const Vertex v : order_) {
+                budget.spend_or_throw(2 * std::uint64_t{graph.degree(v)});
+                for (const Vertex u : graph.neighbors(v)) {
+                    if (places[u] > places[v]) put(u, v);
+                }
+            }
+        });
+    }
 
     void run() {
-        best_.upper_bound = 0;
-        for (const Vertex v : orientation_.order)
-            best_.upper_bound =
-                std::max<std::uint64_t>(best_.upper_bound, 1 + orientation_.later[v].size());
+        // A hard neighbourhood near the top matters most, and may take this much of what is left.
+        constexpr double least_share = 0.25;
+        Weight bound = 0;
+        for (const Vertex v : order_)
+            bound = std::max(bound, instance_.weight(v) + instance_.total(later_[v]));
+        best_.bound(bound);
         // A short proof settles nearly all neighbourhoods. The rest then share the budget.
         Vertices hard;
-        for (const Vertex v : orientation_.order | std::views::reverse) {
+        for (const Vertex v : order_) {
             if (!settle_quickly(v)) hard.push_back(v);
         }
-        std::uint64_t bound = 0;
+        bound = 0;
         for (std::size_t i = 0; i < hard.size(); ++i) {
             if (settle_quickly(hard[i])) continue;
-            const double part = std::max(0.25, 1.0 / static_cast<double>(hard.size() - i));
-            budget_.lend(budget_.share(part), [&](Budget& share) {
-                share.value_elsewhere += 1;
-                const Bracket found =
-                    search(complement(orientation_.induced(hard[i], share), budget_.control()), {},
-                           options_, random_, share);
-                offer(hard[i], found.vertices);
-                bound = std::max(bound, 1 + found.upper_bound);
-            });
+            const double part = std::max(least_share, 1.0 / static_cast<double>(hard.size() - i));
+            bound =
+                std::max(bound, search_around(hard[i], neighborhood(hard[i]), budget_.share(part),
+                                              [&](const auto& gaps, auto& found, Budget& share) {
+                                                  search(gaps, found, run_, share);
+                                              }));
         }
-        best_.upper_bound = std::max<std::uint64_t>(bound, best_.vertices.size());
+        best_.bound(std::max(bound, best_.value));
     }
 
   private:
+    /// Each list is in the order of order_, so a later neighbour has a lower number in any part.
+    Graph neighborhood(Vertex v) {
+        return from_lower_rows(splitter_.rows_among(later_, later_[v], budget_), budget_.control());
+    }
+
     /// Returns whether it is now known that v starts no clique better than the best.
     bool settle_quickly(Vertex v) {
-        const std::uint64_t needed = best_.vertices.size();
-        if (orientation_.later[v].size() < needed) return true;
-        budget_.spend_or_throw(0);
-        const Graph neighborhood = orientation_.induced(v, budget_);
-        if (neighborhood.m() < needed * (needed - 1) / 2) return true;
-        if (options_.baseline()) return false;
-        const Graph gaps = complement(neighborhood, budget_.control());
-        return budget_.lend(budget_.slice(1e6 + 100 * static_cast<double>(gaps.m())),
-                            [&](Budget& share) {
-                                Goal goal{.floor = static_cast<std::int64_t>(needed) - 1};
-                                Workspace workspace{share};
-                                Brancher(gaps, goal, workspace).run();
-                                if (goal.best) offer(v, *goal.best);
-                                return !share.exhausted();
-                            });
+        constexpr double short_proof = 1e6;
+        constexpr double short_proof_per_pair = 50;
+        const Weight needed = best_.value - instance_.weight(v);
+        if (instance_.total(later_[v]) <= needed) return true;
+        const Graph around = neighborhood(v);
+        Weight heaviest = 0;
+        for (const Vertex u : later_[v]) heaviest = std::max(heaviest, instance_.weight(u));
+        // A clique of k vertices has k (k - 1) / 2 edges.
+        const auto k = static_cast<std::int64_t>(
+            (1.001 + std::sqrt(1 + 8 * static_cast<double>(around.m()))) / 2);
+        if (static_cast<double>(heaviest) * static_cast<double>(k) < 0x1p60 &&
+            heaviest * k <= needed)
+            return true;
+        if (run_.options.baseline()) return false;
+        const double work = short_proof + short_proof_per_pair * around.n() * around.n();
+        return search_around(v, around, budget_.slice(work),
+                             [&](const auto& gaps, auto& found, Budget& share) {
+                                 prove_alone(gaps, found, needed, share);
+                             }) <= best_.value;
     }
 
-    void offer(Vertex v, Vertices clique) {
-        best_.improve(orientation_.with(v, std::move(clique)));
-        budget_.report(best_.vertices.size());
+    /// Calls step(instance, bracket, budget) on the complement of v's neighbourhood, and returns a
+    /// bound on the cliques that v starts.
+    template <class Step>
+    Weight search_around(Vertex v, const Graph& around, Budget&& allowance, Step step) {
+        const Part<Weight> gaps({complement(around, budget_), {later_[v].begin(), later_[v].end()}},
+                                instance_.weights);
+        auto found = Bracket<Weight>::of(gaps.instance(), {});
+        budget_.lend(std::move(allowance), [&](Budget& share) {
+            share.add_elsewhere(instance_.weight(v));
+            step(gaps.instance(), found, share);
+        });
+        Vertices clique = gaps.to_original(std::move(found.vertices));
+        clique.push_back(v);
+        budget_.report(best_.improve(instance_, std::move(clique)));
+        return instance_.weight(v) + found.upper_bound;
     }
 
-    Orientation orientation_;
-    const SolveOptions& options_;
-    Bracket& best_;
+    Instance<Weight> instance_;
+    Bracket<Weight>& best_;
+    Run& run_;
     Budget& budget_;
-    Random random_;
+    Vertices order_;  ///< The last to be removed comes first.
+    Rows later_;
+    Splitter splitter_;
 };
+
+template <class Weight>
+void search_cliques(const Instance<Weight>& instance, Bracket<Weight>& best, Run& run,
+                    Budget& budget) try {
+    if (!complement_is_small(instance.graph))
+        return NeighborhoodSearch(instance, best, run, budget).run();
+    const Graph gaps = complement(instance.graph, budget);
+    search(Instance<Weight>{gaps, instance.weights}, best, run, budget);
+} catch (const Interrupted&) {  // NOLINT(bugprone-empty-catch): the best so far is the result.
+}
 
 }  // namespace detail
 
 /// As `solve`, for cliques. It builds the whole complement only if that is not much larger than
 /// the graph.
-inline Bracket max_clique(const Graph& graph, const SolveOptions& options, Control& control) {
-    Budget budget = options.budget(graph, control);
-    const auto complete = [&](const Vertices& vertices) { return !find_gap(graph, vertices); };
-    require(complete(options.start), "start is not a clique");
-    Bracket best{options.start, graph.n()};
-    if (graph.n() > 0) best.improve(Vertices{0});
-    try {
-        if (detail::complement_is_small(graph)) {
-            Random random(options.seed, Purpose::solve);
-            best.improve(
-                detail::search(complement(graph, control), options.start, options, random, budget));
-        } else {
-            detail::NeighborhoodSearch(graph, options, best, budget).run();
+template <class Weight>
+Bracket<Weight> max_clique(const Instance<Weight>& instance, const SolveOptions& options,
+                           Control& control) {
+    const auto search = [&](Bracket<Weight>& best, detail::Run& run, Budget& budget) {
+        const auto grow = [&](Budget& share) { detail::grow_cliques(instance, best, share); };
+        if (!options.baseline()) budget.unmetered(grow);
+        budget.report(best.value);
+        try {
+            detail::with_plainest_form(instance, best, budget,
+                                       [&](const auto& plain, auto& bracket, Budget& share) {
+                                           detail::search_cliques(plain, bracket, run, share);
+                                       });
+        } catch (
+            const Interrupted&) {  // NOLINT(bugprone-empty-catch): the best so far is the result.
         }
-    } catch (const Interrupted&) {  // NOLINT(bugprone-empty-catch): the best so far is the result.
-    }
-    return detail::checked(graph, std::move(best), budget, complete);
+        if (best.vertices.empty()) grow(budget);
+    };
+    return detail::checked(instance, options, control, search,
+                           [&](const Vertices& set) { return !find_gap(instance.graph, set); });
+}
+
+inline Bracket<> max_clique(const Graph& graph, const SolveOptions& options, Control& control) {
+    return max_clique(Instance<>{graph}, options, control);
 }
 
 }  // namespace pyrandis

@@ -1,8 +1,7 @@
-// The entry point for finding large independent sets.
+// The entry point for finding heavy independent sets. docs/architecture.md follows one call.
 #pragma once
 
-#include <optional>
-
+#include "pyrandis/core/shape.hpp"
 #include "pyrandis/search/portfolio.hpp"
 #include "pyrandis/search/reduce/kernel.hpp"
 
@@ -16,19 +15,24 @@ struct SolveOptions {
     double effort = 1;
     unsigned threads = 1;
     std::uint64_t seed = 0;
-    Vertices start{};  ///< A solution that the result is no worse than.
+    Vertices start{};              ///< A solution that the result is no worse than.
+    std::optional<Wide> target{};  ///< The call returns once it has a set of this weight.
 
     [[nodiscard]] bool baseline() const { return method >= Method::greedy; }
 
     /// Checks the options, and starts the clock.
     [[nodiscard]] Budget budget(const Graph& graph, Control& control) const {
+        // At effort 1: a few seconds, and enough for some sweeps of a graph of any size.
+        constexpr double base_work = 2e9;
+        constexpr double work_per_edge = 100;
         require(time_limit.value_or(0) >= 0, "time_limit must be at least 0, not ",
                 time_limit.value_or(0));
         require(effort > 0, "effort must be positive, not ", effort);
         require(threads > 0, "threads must be at least 1, not 0");
         require(start.empty() || !baseline(), "start has no meaning for the greedy methods");
+        control.target = target;
         if (time_limit) return Budget::of_seconds(*time_limit, control);
-        const double work = effort * (2e9 + 100 * static_cast<double>(graph.m()));
+        const double work = effort * (base_work + work_per_edge * static_cast<double>(graph.m()));
         return Budget::of_work(baseline() || method == Method::exact ? Budget::unlimited : work,
                                control);
     }
@@ -36,69 +40,158 @@ struct SolveOptions {
 
 namespace detail {
 
-inline Bracket run_baseline(const Graph& graph, Method method, Random& random, Budget& budget) {
-    budget.reserve(3e-9 * static_cast<double>(graph.n() + graph.m()));  // For the final check.
-    Bracket best = method == Method::greedy       ? random_greedy(graph, random, budget)
-                   : method == Method::min_degree ? min_degree_greedy(graph, random, budget)
-                                                  : karp_sipser(graph, random, budget);
-    best.upper_bound = std::min(best.upper_bound, clique_cover_bound(graph, budget));
-    return best;
+/// What the stages of one call have in common.
+struct Run {
+    const SolveOptions& options;
+    Random random{options.seed, Purpose::solve};
+};
+
+/// Calls step(instance, bracket, budget) for the vertices that weigh anything, and without weights
+/// if those are equal.
+template <class Weight, class Step>
+void with_plainest_form(const Instance<Weight>& instance, Bracket<Weight>& best, Budget& budget,
+                        Step step) {
+    const auto weights = instance.weights;
+    if (std::ranges::find(weights, 0) != weights.end()) {
+        Subgraph positive;
+        budget.unmetered([&](Budget& share) {
+            positive =
+                subgraph_where(instance.graph, [&](Vertex v) { return weights[v] > 0; }, share);
+        });
+        const Part<Weight> part(std::move(positive), weights);
+        auto found = Bracket<Weight>::of(
+            part.instance(), part.restrict(membership(instance.graph.n(), best.vertices)));
+        with_plainest_form(part.instance(), found, budget, step);
+        best.improve(instance, part.to_original(std::move(found.vertices)));
+        return best.bound(found.upper_bound);
+    }
+    if (std::ranges::adjacent_find(weights, std::not_equal_to{}) != weights.end())
+        return step(instance, best, budget);
+
+    const Instance<> unit{instance.graph};
+    const Weight weight = instance.weight(0);
+    Bracket<> found = Bracket<>::of(unit, best.vertices);
+    if constexpr (std::is_integral_v<Weight>) found.bound(best.upper_bound / weight);
+    budget.lend(budget.share(1), [&](Budget& share) {
+        share.count_in(weight);
+        step(unit, found, share);
+    });
+    best.improve(instance, std::move(found.vertices));
+    best.bound(weight * found.upper_bound);
 }
 
-inline void search_component(const Graph& graph, Bracket& best, const SolveOptions& options,
-                             Random& random, Budget& budget) {
-    if (options.method == Method::anneal) {
-        return best.improve(anneal(graph, best, options.threads, random, budget));
-    }
-    if (graph.n() <= 64) return prove_small(graph, best, budget);
+inline void run_baseline(const Instance<>& instance, Bracket<>& best, Run& run, Budget& budget) {
+    constexpr double seconds_to_check = 3e-9;  // For each vertex and edge.
+    const Graph& graph = instance.graph;
+    budget.reserve(seconds_to_check * static_cast<double>(graph.n() + graph.m()));
+    const Method method = run.options.method;
+    best = method == Method::greedy       ? random_greedy(graph, run.random, budget)
+           : method == Method::min_degree ? min_degree_greedy(graph, run.random, budget)
+                                          : karp_sipser(graph, run.random, budget);
+    best.bound(clique_cover_bound(instance, budget));
+}
+
+template <class Weight>
+void search_component(const Instance<Weight>& instance, Bracket<Weight>& best, Run& run,
+                      Budget& budget) {
+    const SolveOptions& options = run.options;
+    if (instance.graph.n() <= small_graph) return prove_alone(instance, best, best.value, budget);
     // Which thread finds what depends on the load, and a fixed amount of work must give one result.
     const bool repeatable = options.method == Method::automatic && !options.time_limit;
-    Portfolio portfolio(graph, best, options.threads, repeatable ? 1 : options.threads, random,
-                        budget);
+    Portfolio portfolio(instance, best, options.threads, repeatable ? 1 : options.threads,
+                        run.random, budget);
+    if (options.method == Method::anneal) return void(portfolio.anneal(Budget::unlimited));
     options.method == Method::exact ? portfolio.insist() : portfolio.balance();
 }
 
-inline Bracket search(const Graph& graph, std::span<const Vertex> start,
-                      const SolveOptions& options, Random& random, Budget& budget) {
-    if (options.baseline()) return run_baseline(graph, options.method, random, budget);
+/// On a large random graph, an anneal passes minimum-degree greedy in the time that greedy takes.
+template <class Weight>
+bool annealing_beats_greedy(const Instance<Weight>& instance, const Budget& budget) {
+    constexpr double passes = 60;
+    const Graph& graph = instance.graph;
+    const bool affordable =
+        budget.timed() || budget.work_left() > passes * static_cast<double>(graph.n() + graph.m());
+    return instance.unit() && graph.n() > large_graph && affordable && is_featureless(graph);
+}
+
+/// For positive weights. The greedy sets come first and are never given up, so whatever a later
+/// stage does with its share, the result is no worse than they.
+template <class Weight>
+void search_plain(const Instance<Weight>& instance, Bracket<Weight>& best, Run& run,
+                  Budget& budget) {
+    if (run.options.baseline()) {
+        require(instance.unit(), "the greedy methods cannot use weights");
+        if constexpr (std::is_integral_v<Weight>) run_baseline(instance, best, run, budget);
+        return;
+    }
+    // Repairing, lifting and checking the answer are each a pass like the first.
+    constexpr double closing_passes = 5;
     const double began = budget.seconds();
-    Bracket best{repair(graph, start), graph.n()};
-    budget.report(best.vertices.size());
-    // Repairing, lifting and checking the answer are each a pass like that one.
-    budget.reserve(5 * (budget.seconds() - began));
-    search_kernel(graph, best, budget, [&](const Graph& part, Bracket& bracket, Budget& share) {
-        search_component(part, bracket, options, random, share);
+    best.improve(instance, repair(instance.graph, best.vertices));
+    budget.reserve(closing_passes * (budget.seconds() - began));
+    budget.report(best.value);
+    if (!annealing_beats_greedy(instance, budget))
+        budget.unmetered(
+            [&](Budget& share) { improve_greedily(instance, best, run.random, share); });
+    budget.report(best.value);
+    if (best.optimal()) return;
+
+    search_kernel(instance, best, budget, [&](const auto& part, auto& bracket, Budget& share) {
+        with_plainest_form(part, bracket, share, [&](const auto& plain, auto& own, Budget& rest) {
+            search_component(plain, own, run, rest);
+        });
     });
-    return best;
 }
 
-inline void require_checked(bool passed) {
-    if (!passed)
+/// Improves the bracket of any instance.
+template <class Weight>
+void search(const Instance<Weight>& instance, Bracket<Weight>& best, Run& run, Budget& budget) try {
+    with_plainest_form(instance, best, budget,
+                       [&](const auto& plain, auto& bracket, Budget& share) {
+                           search_plain(plain, bracket, run, share);
+                       });
+} catch (const Interrupted&) {
+    best.improve(instance, repair(instance, best.vertices));
+}
+
+/// Starts the clock, calls search(bracket, run, budget), and sorts and checks the result.
+template <class Weight, class Search, class Valid>
+Bracket<Weight> checked(const Instance<Weight>& instance, const SolveOptions& options,
+                        Control& control, Search search, Valid valid) {
+    Budget budget = options.budget(instance.graph, control);
+    require(instance.unit() || instance.weights.size() == instance.graph.n(),
+            "there must be a weight for each of the ", instance.graph.n(), " vertices");
+    require(std::ranges::all_of(instance.weights, [](Weight weight) { return weight >= 0; }),
+            "weights must be at least 0");
+    require(valid(options.start), "start is not a solution");
+    auto best = Bracket<Weight>::of(instance, options.start);
+    std::erase_if(best.vertices, [&](Vertex v) { return instance.weight(v) == 0; });
+    Run run{options};
+    search(best, run, budget);
+    best.vertices = members(membership(instance.graph.n(), best.vertices));
+    if (!valid(best.vertices) || instance.total(best.vertices) != best.value ||
+        best.value > best.upper_bound)
         throw std::logic_error("the result failed its check; please report this graph and seed");
-}
-
-/// Sorts the result and checks it, given that it is `valid` as a set.
-template <class Valid>
-Bracket checked(const Graph& graph, Bracket best, Budget& budget, Valid valid) {
-    best.vertices = members(membership(graph.n(), best.vertices));
-    require_checked(valid(best.vertices) && best.vertices.size() <= best.upper_bound);
-    budget.report(best.vertices.size());
+    budget.report(best.value);
     return best;
 }
 
 }  // namespace detail
 
-/// A checked independent set in increasing order, with an upper bound on the independence number.
-/// If `control` stops it, it returns the best that it has.
-inline Bracket solve(const Graph& graph, const SolveOptions& options, Control& control) {
-    Budget budget = options.budget(graph, control);
-    const auto independent = [&](const Vertices& vertices) {
-        return !find_conflict(graph, vertices);
-    };
-    require(independent(options.start), "start is not an independent set");
-    Random random(options.seed, Purpose::solve);
-    return detail::checked(graph, detail::search(graph, options.start, options, random, budget),
-                           budget, independent);
+/// A checked independent set in increasing order, with an upper bound on the weight of all. If
+/// `control` stops it, it returns the best that it has. A vertex of weight 0 is never chosen, and
+/// the weights must sum to below 2^weight_bits.
+template <class Weight>
+Bracket<Weight> solve(const Instance<Weight>& instance, const SolveOptions& options,
+                      Control& control) {
+    return detail::checked(
+        instance, options, control,
+        [&](auto& best, auto& run, Budget& budget) { detail::search(instance, best, run, budget); },
+        [&](const Vertices& set) { return !find_conflict(instance.graph, set); });
+}
+
+inline Bracket<> solve(const Graph& graph, const SolveOptions& options, Control& control) {
+    return solve(Instance<>{graph}, options, control);
 }
 
 }  // namespace pyrandis

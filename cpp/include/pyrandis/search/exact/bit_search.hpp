@@ -3,6 +3,7 @@
 
 #include "pyrandis/core/bit_graph.hpp"
 #include "pyrandis/core/cover.hpp"
+#include "pyrandis/search/bounds/weighted_cover.hpp"
 #include "pyrandis/search/exact/sharing.hpp"
 
 namespace pyrandis::detail {
@@ -11,58 +12,101 @@ namespace pyrandis::detail {
 /// number is known to be at most this.
 inline constexpr unsigned max_bit_search_depth = 160;
 
-template <class Set>
+/// A bit matrix with its weights, and the bound that suits them.
+template <class Set, class Weight>
+struct BitInstance {
+    BitGraph<Set> graph;
+    std::vector<Weight> weights{};  ///< None if all are 1.
+    CliqueCover<Set> unit_cover{};
+    WeightedCover<Set, Weight> weighted_cover{};
+
+    /// Takes each weight from its place in `all`, by the vertex's name.
+    void weigh(std::span<const Weight> all) {
+        weights.resize(all.empty() ? 0 : graph.names.size());
+        for (std::size_t v = 0; v < weights.size(); ++v) weights[v] = all[graph.names[v]];
+    }
+
+    /// Vertices to branch on: every independent set of candidates above `limit` has one.
+    Set branching_set(const Set& candidates, Weight limit) {
+        if (limit <= 0) return candidates;
+        if constexpr (std::is_integral_v<Weight>) {
+            if (weights.empty())
+                return unit_cover.branching_set(graph.adjacency, candidates,
+                                                static_cast<unsigned>(limit));
+        }
+        return weighted_cover.branching_set(graph.adjacency, weights, candidates, limit);
+    }
+
+    std::uint64_t take_work() {
+        return std::exchange(unit_cover.work, 0) + std::exchange(weighted_cover.work, 0);
+    }
+};
+
+/// What the searches on ever narrower matrices have in common.
+template <class Weight>
+struct Descent {
+    std::span<const Weight> weights;  ///< By name.
+    double typical_weight;
+    Budget& budget;
+    Vertices chosen{};
+};
+
+template <class Set, class Weight>
 class BitSearch {
   public:
-    /// Searches among the candidates of a wider graph, with `chosen` already in the set.
-    template <class Wide>
-    static void run(const BitGraph<Wide>& wide, const Wide& candidates, Vertices& chosen,
-                    Goal& goal, double part, Budget& budget) {
-        BitSearch search(wide.template reordered<Set>(candidates), chosen, budget);
-        budget.spend(2 * wide.names.size() * candidates.size());
-        search.search(search.graph_.all(), goal, part, false);
+    /// Searches among the candidates of a wider graph, with a set of this value already chosen.
+    template <class Wider>
+    static void run(const BitGraph<Wider>& wider, const Wider& candidates, Weight value,
+                    Goal<Weight>& goal, double part, Descent<Weight>& descent) {
+        BitSearch search(wider.template reordered<Set>(candidates), descent);
+        descent.budget.spend(2 * wider.names.size() * candidates.size());
+        search.search(search.bits_.graph.all(), value, goal, part, false);
     }
 
   private:
-    BitSearch(BitGraph<Set> graph, Vertices& chosen, Budget& budget)
-        : graph_(std::move(graph)), chosen_(chosen), budget_(budget) {}
+    /// A subtree with this product of width and depth repays a fresh order and narrower bitsets.
+    static constexpr double worth_reordering = 400;
 
-    void search(Set candidates, Goal& goal, double part, bool may_reorder) {
+    BitSearch(BitGraph<Set> graph, Descent<Weight>& descent)
+        : bits_{std::move(graph)}, descent_(descent), budget_(descent.budget) {
+        bits_.weigh(descent.weights);
+    }
+
+    void search(Set candidates, Weight value, Goal<Weight>& goal, double part, bool may_reorder) {
         if (goal.is_grain(part)) {
-            auto found = goal.claim(part, budget_,
-                                    [&](Goal& own) { search(candidates, own, part, may_reorder); });
-            if (found && goal.improved_by(std::ssize(*found))) goal.record(std::move(*found));
-            return;
+            return goal.claim(part, budget_, [&](Goal<Weight>& own) {
+                search(candidates, value, own, part, may_reorder);
+            });
         }
-        if (goal.improved_by(std::ssize(chosen_))) goal.record(chosen_);
-        const auto limit =
-            static_cast<unsigned>(std::max<std::int64_t>(goal.floor - std::ssize(chosen_), 0));
-        Set branching = cover_.branching_set(graph_.adjacency, candidates, limit);
-        if (!budget_.spend(std::exchange(cover_.work, 0)) || !branching.any()) return;
+        if (value > goal.value) goal.record(descent_.chosen, value, budget_);
+        const Weight limit = std::max<Weight>(goal.floor - value, 0);
+        Set branching = bits_.branching_set(candidates, limit);
+        if (!budget_.spend(bits_.take_work()) || !branching.any()) return;
 
-        // A wide and deep subtree repays a fresh order and narrower bitsets.
-        if (may_reorder && branching.size() * limit >= 400) {
+        const double depth = static_cast<double>(limit) / descent_.typical_weight;
+        if (may_reorder && branching.size() * depth >= worth_reordering) {
             return with_bitset(candidates.size(), [&]<class Narrow>(Narrow) {
-                if constexpr (Narrow::capacity <= Set::capacity) {
-                    BitSearch<Narrow>::run(graph_, candidates, chosen_, goal, part, budget_);
-                }
+                if constexpr (Narrow::capacity <= Set::capacity)
+                    BitSearch<Narrow, Weight>::run(bits_.graph, candidates, value, goal, part,
+                                                   descent_);
             });
         }
         const double with_vertex =
-            goal.walker != nullptr ? part_with_vertex(limit + 1, candidates.size()) : 0;
+            goal.walker != nullptr ? part_with_vertex(depth + 1, candidates.size()) : 0;
         for (; branching.any() && !budget_.exhausted(); part *= 1 - with_vertex) {
             const unsigned v = branching.last();
             branching.erase(v);
             candidates.erase(v);
-            chosen_.push_back(graph_.names[v]);
-            search(candidates - graph_.adjacency[v], goal, part * with_vertex, true);
-            chosen_.pop_back();
+            descent_.chosen.push_back(bits_.graph.names[v]);
+            search(candidates - bits_.graph.adjacency[v],
+                   value + (bits_.weights.empty() ? Weight{1} : bits_.weights[v]), goal,
+                   part * with_vertex, true);
+            descent_.chosen.pop_back();
         }
     }
 
-    BitGraph<Set> graph_;
-    CliqueCover<Set> cover_;
-    Vertices& chosen_;
+    BitInstance<Set, Weight> bits_;
+    Descent<Weight>& descent_;
     Budget& budget_;
 };
 

@@ -1,12 +1,10 @@
 // Dividing one search tree among threads, and among calls.
 //
-// Every thread walks the top of the tree, in the same order and pruning by the same fixed size, so
-// all meet the same subtrees. A subtree is searched by the thread that holds its ticket.
+// Every thread walks the top of the tree, in the same order and pruning by the same fixed weight,
+// so all meet the same subtrees. A subtree is searched by the thread that holds its ticket.
 #pragma once
 
-#include <algorithm>
-#include <atomic>
-#include <cstdint>
+#include <mutex>
 #include <optional>
 
 #include "pyrandis/core/graph.hpp"
@@ -14,70 +12,78 @@
 namespace pyrandis::detail {
 
 /// What the threads have in common.
+template <class Weight>
 struct Crew {
     double grain;  ///< Subtrees estimated at this part of the whole, or less, get tickets.
     std::atomic<std::uint64_t> next_ticket;
-    std::atomic<std::int64_t> best_size;
+    Weight best_value;
+    std::mutex mutex{};
+
+    /// Returns the best value that any thread has offered.
+    Weight offer(Weight value) {
+        const std::scoped_lock lock(mutex);
+        return best_value = std::max(best_value, value);
+    }
 };
 
 /// One thread's place in the walk.
+template <class Weight>
 struct Walker {
-    Crew& crew;
+    Crew<Weight>& crew;
     std::uint64_t ticket = crew.next_ticket++;  ///< Its own first unfinished subtree.
     std::uint64_t passed = 0;
     double part_passed = 0;
 };
 
-/// What is asked of a search: a set of more than `floor` vertices, the larger the better.
+/// What is asked of a search: a set heavier than `floor`, the heavier the better.
+template <class Weight>
 struct Goal {
-    std::int64_t floor = -1;
-    Walker* walker = nullptr;  ///< Null inside a subtree that is one thread's alone.
-    std::int64_t above = 0;    ///< The vertices that the enclosing searches have chosen.
+    Weight floor = -1;
+    Walker<Weight>* walker = nullptr;  ///< Null inside a subtree that is one thread's alone.
+    Crew<Weight>* crew = nullptr;      ///< Null if a set found here is only a piece of a solution.
+    Weight above = 0;                  ///< What the enclosing searches have gained.
     std::optional<Vertices> best{};
+    Weight value = floor;  ///< Of `best`, if there is one.
 
-    /// The goal of a search below a node at which `chosen` vertices are chosen.
-    [[nodiscard]] Goal below(std::int64_t chosen) const {
-        return {floor - chosen, walker, above + chosen};
+    /// The goal of a search below a node at which this much is gained.
+    [[nodiscard]] Goal below(Weight gained) const {
+        return {floor - gained, walker, crew, above + gained};
     }
 
-    [[nodiscard]] bool improved_by(std::int64_t size) const {
-        return size > (best ? std::ssize(*best) : floor);
-    }
-
-    void record(Vertices vertices) {
-        if (walker == nullptr) floor = std::ssize(vertices);
+    /// For a weight above `value`.
+    void record(Vertices vertices, Weight weight, Budget& budget) {
         best = std::move(vertices);
+        value = weight;
+        if (walker == nullptr) floor = std::max(floor, weight);
+        if (crew != nullptr) budget.report(crew->offer(weight + above));
     }
 
     [[nodiscard]] bool is_grain(double part) const {
-        return walker != nullptr && part <= walker->crew.grain;
+        return walker != nullptr && part <= crew->grain;
     }
 
-    /// Calls search(goal) if the next subtree is this thread's, and returns the set that it found.
+    /// Calls search(a goal of its own) if the next subtree is this thread's.
     template <class Search>
-    std::optional<Vertices> claim(double part, Budget& budget, Search search) const {
-        std::atomic<std::int64_t>& best_size = walker->crew.best_size;
-        Goal own{.floor = best_size - above};
+    void claim(double part, Budget& budget, Search search) {
         if (walker->passed++ == walker->ticket) {
+            Goal own{crew->offer(0) - above, nullptr, crew, above};
             search(own);
-            for (auto known = best_size.load(); known < own.floor + above;) {
-                if (best_size.compare_exchange_weak(known, own.floor + above))
-                    budget.report(own.floor + above);
-            }
-            if (budget.exhausted()) return std::move(own.best);
-            walker->ticket = walker->crew.next_ticket++;
+            if (own.best && own.value > value) record(std::move(*own.best), own.value, budget);
+            if (budget.exhausted()) return;
+            walker->ticket = crew->next_ticket++;
         }
         walker->part_passed += part;
         if (budget.work_left() == Budget::unlimited)
             budget.control().progress = walker->part_passed;
-        return std::move(own.best);
     }
 };
 
-/// A guess at the part of a subtree that lies in the branch that takes a vertex.
-inline double part_with_vertex(std::int64_t needed, std::size_t candidates) {
-    return std::clamp(0.7 * static_cast<double>(needed) / static_cast<double>(candidates), 1e-3,
-                      0.5);
+/// A guess at the part of a subtree that lies in the branch that takes a vertex, when a better set
+/// needs about so many of the candidates. A wrong guess costs balance, not correctness.
+inline double part_with_vertex(double needed, std::size_t candidates) {
+    constexpr double discount = 0.7;  // The vertex branched on has a high degree.
+    constexpr double least = 1e-3;
+    return std::clamp(discount * needed / static_cast<double>(candidates), least, 0.5);
 }
 
 }  // namespace pyrandis::detail

@@ -10,13 +10,11 @@
 namespace pyrandis {
 namespace detail {
 
+template <class Weight>
 class CrownFinder {
   public:
-    CrownFinder(const Residual& graph, Budget& budget)
-        : graph_(graph),
-          budget_(budget),
-          partner_(graph.original_n(), no_vertex),
-          seen_(graph.original_n()) {
+    CrownFinder(const Residual<Weight>& graph, Budget& budget)
+        : graph_(graph), budget_(budget), partner_(graph.size(), no_vertex), seen_(graph.size()) {
         graph.list_vertices(vertices_);
     }
 
@@ -32,7 +30,7 @@ class CrownFinder {
     /// A vertex of a crown brings in the partners of its neighbours, so a crown is a union of the
     /// strong components of that relation. Tarjan's algorithm meets each after those that it needs.
     Vertices crown() {
-        Vertices low(graph_.original_n(), 0);  // 0 until entered, and no_vertex once finished.
+        Vertices low(graph_.size(), 0);  // 0 until entered, and no_vertex once finished.
         Vertices open;
         Vertices crown;
         seen_.clear();
@@ -120,7 +118,7 @@ class CrownFinder {
         return extends;
     }
 
-    const Residual& graph_;
+    const Residual<Weight>& graph_;
     Budget& budget_;
     Vertices vertices_;
     Vertices partner_;
@@ -132,33 +130,14 @@ class CrownFinder {
 
 /// Takes a crown and returns whether there was one. If not, no independent set has more than half
 /// of the remaining vertices.
-inline bool take_crown(Residual& graph, Budget& budget) {
+template <class Weight>
+bool take_crown(Residual<Weight>& graph, Budget& budget) {
     detail::CrownFinder finder(graph, budget);
     finder.match();
     const Vertices crown = finder.crown();
     graph.take_work();  // The steps are charged above, not the rows that they look at.
     for (const Vertex v : crown) graph.take(v);
     return !crown.empty();
-}
-
-/// Stops at the first odd cycle, which in a random graph is soon.
-inline bool is_bipartite(const Residual& graph, Budget& budget) {
-    std::vector<std::int8_t> side(graph.original_n(), 0);
-    Vertices queue;
-    for (Vertex root = 0; root < graph.original_n(); ++root) {
-        if (!graph.contains(root) || side[root] != 0) continue;
-        side[root] = 1;
-        queue.assign(1, root);
-        for (std::size_t next = 0; next < queue.size(); ++next) {
-            budget.spend_or_throw(graph.take_work());
-            const Vertex v = queue[next];
-            for (const Vertex u : graph.neighbors(v)) {
-                if (side[u] == side[v]) return false;
-                if (std::exchange(side[u], -side[v]) == 0) queue.push_back(u);
-            }
-        }
-    }
-    return true;
 }
 
 }  // namespace pyrandis

@@ -1,84 +1,180 @@
-// Searching a graph through its kernel: the components that are left when the reductions are done.
+// Searching an instance through its kernel: the components that the reductions leave.
 #pragma once
 
-#include "pyrandis/search/clique_cover.hpp"
-#include "pyrandis/search/greedy.hpp"
+#include "pyrandis/core/shape.hpp"
+#include "pyrandis/search/bounds/clique_cover.hpp"
+#include "pyrandis/search/heuristics/greedy.hpp"
 #include "pyrandis/search/reduce/crown.hpp"
-#include "pyrandis/search/reduce/rules.hpp"
-#include "pyrandis/search/reduce/subgraph.hpp"
+#include "pyrandis/search/reduce/reducer.hpp"
 
 namespace pyrandis {
 
+template <class Weight>
 struct Kernel {
-    std::vector<Subgraph> components;  ///< From smallest to largest.
+    std::vector<Part<Weight>> components;  ///< From smallest to largest.
     Lifting lifting;
+    Weight gained = 0;  ///< What the lifting adds to a set of the components.
     bool crownless = false;
 };
 
-/// Nothing if the budget ran out, or if so little of a large graph goes that a copy is a waste.
-inline std::optional<Kernel> kernelize(const Graph& graph, Budget& budget) try {
-    budget.spend_or_throw(graph.n());
-    Kernel kernel;
-    Residual residual(graph);
-    const auto part_removed = [&] { return 1 - static_cast<double>(residual.n()) / graph.n(); };
-    // Costly reductions get a small allowance, which grows as they pay.
-    const auto allowance = [&] { return 0.02 + 0.5 * part_removed() - budget.fraction(); };
+namespace detail {
+
+/// Above this many vertices a pass over the graph is a noticeable part of a short run.
+inline constexpr Vertex large_graph = 10'000;
+
+/// Returns whether it is known that no crown is left.
+template <class Weight>
+bool apply_reductions(Residual<Weight>& residual, Budget& budget) {
+    // The costly rules get this part of the stage's budget on trust, and more as vertices go. More
+    // trust finds reductions that start late, and slows down random graphs, which have none.
+    constexpr double trusted = 0.03;
+    const auto allowance = [&] { return trusted + residual.part_removed() - budget.fraction(); };
     const auto worthwhile = [&] { return allowance() > 0; };
-    const bool large = graph.n() > 10'000;
-    {
-        Reducer reducer(residual);
-        reducer.reduce_all(budget, worthwhile);
-        for (bool changed = true; changed;) {
-            const double part = is_bipartite(residual, budget) ? 0.7 : allowance();
-            changed = part > 0 && budget.lend(budget.share(part), [&](Budget& share) {
-                try {
-                    kernel.crownless = !take_crown(residual, share);
-                    return !kernel.crownless;
-                } catch (const Interrupted&) {
-                    return false;
-                }
-            });
-            if (changed) reducer.reduce(budget, worthwhile);
+    Reducer reducer(residual);
+    reducer.reduce_all(budget, worthwhile);
+    try {
+        while (residual.unit()) {
+            const double part = is_bipartite(residual, residual.vertices(), budget)
+                                    ? 1
+                                    : std::min(allowance(), 1.0);
+            if (part <= 0) break;
+            if (!budget.lend(budget.share(part),
+                             [&](Budget& share) { return take_crown(residual, share); }))
+                return true;
+            reducer.reduce(budget, worthwhile);
         }
+    } catch (const Interrupted&) {  // NOLINT(bugprone-empty-catch): what was reduced stays so.
     }
-    Splitter splitter(residual);
-    if (large && part_removed() < 0.02 && splitter.has_giant_component(budget)) return std::nullopt;
-    kernel.components = splitter.extract_components(budget);
+    return false;
+}
+
+}  // namespace detail
+
+/// Nothing if there is no time to copy it, or if so little of a large graph goes that a copy is a
+/// waste.
+template <class Weight>
+std::optional<Kernel<Weight>> kernelize(const Instance<Weight>& instance, Budget& budget) try {
+    // What the reductions leave is for searching their kernel, however far they got.
+    constexpr double reducing_share = 0.7;
+    constexpr double negligible = 0.02;
+
+    budget.spend_or_throw(instance.graph.n());
+    Kernel<Weight> kernel;
+    Residual residual(instance);
+    kernel.crownless = budget.lend(budget.share(reducing_share), [&](Budget& share) {
+        return detail::apply_reductions(residual, share);
+    });
+    const bool idle = residual.n() > detail::large_graph && residual.part_removed() < negligible;
+    Splitter splitter;
+    for (Vertices& component : splitter.components(residual, residual.vertices(), budget,
+                                                   idle ? residual.n() / 10 : max_vertices))
+        kernel.components.push_back(residual.part(splitter, std::move(component), budget));
+    if (idle && kernel.components.empty()) return std::nullopt;
     kernel.lifting = std::move(residual.lifting);
+    kernel.gained = residual.gained;
     return kernel;
 } catch (const Interrupted&) {
     return std::nullopt;
 }
 
-/// Improves `best` by calling search(component, its bracket, its budget) for each component.
-template <class Search>
-void search_kernel(const Graph& graph, Bracket& best, Budget& budget, Search search) {
-    const auto bound = [&](const Graph& part) {
-        return budget.lend(budget.share(part.n() <= 10'000 ? 1 : 0.03),
-                           [&](Budget& share) { return clique_cover_bound(part, share); });
+namespace detail {
+
+template <class Weight>
+Weight quick_bound(const Instance<Weight>& instance, Budget& budget) {
+    constexpr double share_if_large = 0.03;
+    return budget.lend(budget.share(instance.graph.n() <= large_graph ? 1 : share_if_large),
+                       [&](Budget& share) { return clique_cover_bound(instance, share); });
+}
+
+/// Gives each open component a share in proportion to its edges. What the small ones leave goes to
+/// the larger.
+template <class Weight, class Search>
+void search_components(const Kernel<Weight>& kernel, std::vector<Bracket<Weight>>& brackets,
+                       Budget& budget, Search& search) {
+    // A small component is soon proved, and so may take more than its edges would give it.
+    constexpr double work_of_a_short_proof = 1e6;
+    constexpr double most_for_a_short_proof = 0.5;
+
+    const auto open_edges = [&](std::size_t i) {
+        return brackets[i].optimal() ? 0 : static_cast<double>(kernel.components[i].graph.m());
     };
-    std::optional<Kernel> kernel = kernelize(graph, budget);
+    Weight value = kernel.gained;
+    double edges_left = 0;
+    for (std::size_t i = 0; i < brackets.size(); ++i) {
+        value += brackets[i].value;
+        edges_left += open_edges(i);
+    }
+    budget.report(value);
+    for (std::size_t i = 0; i < brackets.size() && !budget.exhausted(); ++i) {
+        const double edges = open_edges(i);
+        if (edges == 0) continue;
+        const bool small = kernel.components[i].graph.n() <= small_graph;
+        const double least =
+            small ? std::min(work_of_a_short_proof / budget.work_left(), most_for_a_short_proof)
+                  : 0;
+        const Weight elsewhere = value - brackets[i].value;
+        budget.lend(budget.share(std::max(edges / edges_left, least)), [&](Budget& share) {
+            share.add_elsewhere(elsewhere);
+            search(kernel.components[i].instance(), brackets[i], share);
+        });
+        value = elsewhere + brackets[i].value;
+        budget.report(value);
+        edges_left -= edges;
+    }
+}
+
+/// A target may need progress in every component, so then short rounds come first. In the end,
+/// what the largest components leave goes round again.
+template <class Weight, class Search>
+void search_in_rounds(const Kernel<Weight>& kernel, std::vector<Bracket<Weight>>& brackets,
+                      Budget& budget, Search& search) {
+    constexpr double first_round = 1e7;
+    constexpr double growth = 3;
+    const auto round = [&](Budget& share) { search_components(kernel, brackets, share, search); };
+    const auto open = [&] {
+        return budget.exhausted() ? 0
+                                  : std::ranges::count(brackets, false, &Bracket<Weight>::optimal);
+    };
+    for (double work = first_round;
+         budget.control().target && open() > 1 && growth * growth * work < budget.work_left();
+         work *= growth)
+        budget.lend(budget.slice(work), round);
+    round(budget);
+    if (open() > 0) round(budget);
+}
+
+}  // namespace detail
+
+/// Improves `best` by calling search(component, its bracket, its budget) for each component.
+template <class Weight, class Search>
+void search_kernel(const Instance<Weight>& instance, Bracket<Weight>& best, Budget& budget,
+                   Search search) {
+    const std::optional<Kernel<Weight>> kernel = kernelize(instance, budget);
     if (!kernel) {
-        best.upper_bound = bound(graph);
-        return search(graph, best, budget);
+        best.bound(detail::quick_bound(instance, budget));
+        if (!best.optimal() && !budget.exhausted()) search(instance, best, budget);
+        return;
     }
 
-    const Membership start = membership(graph.n(), best.vertices);
-    std::vector<Bracket> brackets;
-    for (const Subgraph& component : kernel->components) {
-        const Graph& part = component.graph;
-        brackets.push_back(
-            {repair(part, component.restrict(start)),
-             std::min<std::uint64_t>(bound(part), part.n() / (kernel->crownless ? 2 : 1))});
+    const Membership start = membership(instance.graph.n(), best.vertices);
+    std::vector<Bracket<Weight>> brackets;
+    for (const Part<Weight>& part : kernel->components) {
+        Bracket<Weight>& bracket = brackets.emplace_back(
+            Bracket<Weight>::of(part.instance(), repair(part.graph, part.restrict(start))));
+        bracket.bound(detail::quick_bound(part.instance(), budget));
+        if (kernel->crownless) bracket.bound(part.graph.n() / 2);
     }
-    const Vertices found =
-        search_components(kernel->components, brackets, kernel->lifting.size(), budget,
-                          [&](std::size_t i, Budget& share) {
-                              search(kernel->components[i].graph, brackets[i], share);
-                          });
-    Bracket whole{kernel->lifting.lift(graph.n(), found), kernel->lifting.size()};
-    for (const Bracket& bracket : brackets) whole.upper_bound += bracket.upper_bound;
-    best.improve(std::move(whole));
+    detail::search_in_rounds(*kernel, brackets, budget, search);
+
+    Vertices found;
+    Weight bound = kernel->gained;
+    for (std::size_t i = 0; i < brackets.size(); ++i) {
+        for (const Vertex v : brackets[i].vertices)
+            found.push_back(kernel->components[i].original[v]);
+        bound += brackets[i].upper_bound;
+    }
+    best.improve(instance, kernel->lifting.lift(instance.graph.n(), found));
+    best.bound(bound);
 }
 
 }  // namespace pyrandis

@@ -1,47 +1,59 @@
-// What is left of a graph while vertices are decided, with every change reversible.
+// What is left of an instance while vertices are decided, with every change reversible.
 #pragma once
 
-#include <ranges>
-
 #include "pyrandis/core/marks.hpp"
+#include "pyrandis/search/instance.hpp"
 #include "pyrandis/search/reduce/lifting.hpp"
 
 namespace pyrandis {
 
+template <class Weight>
 class Residual {
   public:
     struct Checkpoint {
         std::size_t changes;
+        std::size_t reweighings;
         Vertex choices;
+        Weight gained;
     };
 
     /// Vertices whose neighbourhoods have changed, perhaps with repeats. The reductions empty it.
     Vertices touched;
     Lifting lifting;
+    Weight gained = 0;  ///< What the lifting adds to a set of the remaining vertices.
 
     /// The graph must outlive this: rows are read in place until they gain an entry.
-    explicit Residual(const Graph& graph)
-        : rows_(graph.n()),
-          degrees_(graph.n()),
-          present_(graph.n(), 1),
-          n_(graph.n()),
-          m_(graph.m()) {
+    explicit Residual(const Instance<Weight>& instance)
+        : rows_(instance.graph.n()),
+          degrees_(size()),
+          present_(size(), 1),
+          weights_(instance.weights.begin(), instance.weights.end()),
+          n_(size()),
+          m_(instance.graph.m()) {
         for (Vertex v = 0; v < n_; ++v) {
-            degrees_[v] = graph.degree(v);
-            rows_[v] = {graph.neighbors(v).data(), degrees_[v], no_vertex};
+            degrees_[v] = instance.graph.degree(v);
+            rows_[v] = {instance.graph.neighbors(v).data(), degrees_[v], no_vertex};
         }
     }
 
-    [[nodiscard]] Vertex original_n() const { return static_cast<Vertex>(rows_.size()); }
+    /// The number of vertices, with the removed ones.
+    [[nodiscard]] Vertex size() const { return static_cast<Vertex>(rows_.size()); }
+    [[nodiscard]] double part_removed() const { return 1 - n_ / std::max<double>(size(), 1); }
+    [[nodiscard]] bool unit() const { return weights_.empty(); }
+    [[nodiscard]] Weight weight(Vertex v) const { return unit() ? Weight{1} : weights_[v]; }
+    [[nodiscard]] std::span<const Weight> weights() const { return weights_; }
     [[nodiscard]] Vertex n() const { return n_; }
     [[nodiscard]] std::uint64_t m() const { return m_; }
     [[nodiscard]] bool contains(Vertex v) const { return present_[v] != 0; }
     [[nodiscard]] Vertex degree(Vertex v) const { return degrees_[v]; }
 
     /// The neighbours of v, mixed with removed ones and in no order.
+    std::span<const Vertex> operator[](Vertex v) const { return {rows_[v].data, rows_[v].length}; }
+
+    /// The same, counted as work.
     [[nodiscard]] std::span<const Vertex> row(Vertex v) const {
         work_ += 4 + rows_[v].length;
-        return {rows_[v].data, rows_[v].length};
+        return (*this)[v];
     }
 
     [[nodiscard]] auto neighbors(Vertex v) const {
@@ -53,14 +65,39 @@ class Residual {
 
     /// Overwrites `list` with the remaining vertices.
     void list_vertices(Vertices& list) const {
-        work_ += original_n();
-        keep_present(std::views::iota(Vertex{0}, original_n()), list);
+        work_ += size();
+        keep_present(std::views::iota(Vertex{0}, size()), list);
+    }
+
+    [[nodiscard]] Vertices vertices() const {
+        Vertices list;
+        list_vertices(list);
+        return list;
+    }
+
+    /// A compact copy of some of the remaining vertices.
+    Part<Weight> part(Splitter& splitter, Vertices vertices, Budget& budget) const {
+        return {splitter.subgraph(*this, std::move(vertices), budget), weights_};
     }
 
     [[nodiscard]] bool adjacent(Vertex u, Vertex v) const {
         if (rows_[u].length > rows_[v].length) std::swap(u, v);
-        const auto shorter = row(u);
+        // A row is sorted up to the entries that it has gained.
+        auto shorter = (*this)[u];
+        if (shorter.size() > short_row) {
+            const auto sorted =
+                rows_[u].copy == no_vertex ? shorter.size() : copies_[rows_[u].copy].sorted;
+            work_ += short_row;
+            if (std::ranges::binary_search(shorter.first(sorted), v)) return true;
+            shorter = shorter.subspan(sorted);
+        }
+        work_ += 4 + shorter.size();
         return std::ranges::find(shorter, v) != shorter.end();
+    }
+
+    /// Whether reading v's row costs far more than asking `adjacent` so many times.
+    [[nodiscard]] bool is_hub(Vertex v, std::size_t questions) const {
+        return rows_[v].length > short_row * (questions + 1);
     }
 
     /// The entries of rows read so far, and since the last call.
@@ -81,8 +118,15 @@ class Residual {
     /// Puts v in the set.
     void take(Vertex v) {
         lifting.choose({}, no_vertex, v);
+        gained += weight(v);
         remove(v);
         for (const Vertex u : neighbors(v)) remove(u);
+    }
+
+    void reweigh(Vertex v, Weight weight) {
+        old_weights_.emplace_back(v, std::exchange(weights_[v], weight));
+        touched.push_back(v);
+        if (!is_hub(v, 1)) std::ranges::copy(neighbors(v), std::back_inserter(touched));
     }
 
     /// Makes v adjacent to each of the others. Overwrites `scratch`.
@@ -101,9 +145,11 @@ class Residual {
         }
     }
 
-    [[nodiscard]] Checkpoint checkpoint() const { return {changes_.size(), lifting.size()}; }
+    [[nodiscard]] Checkpoint checkpoint() const {
+        return {changes_.size(), old_weights_.size(), lifting.size(), gained};
+    }
 
-    void restore(Checkpoint checkpoint) {
+    void restore(const Checkpoint& checkpoint) {
         for (; changes_.size() > checkpoint.changes; changes_.pop_back()) {
             const auto [u, v] = changes_.back();
             if (v == no_vertex) {
@@ -113,18 +159,29 @@ class Residual {
                 m_ += degrees_[u];
             } else {
                 for (const Vertex end : {u, v}) {
-                    copies_[rows_[end].copy].pop_back();
+                    copies_[rows_[end].copy].entries.pop_back();
                     --rows_[end].length;
                     --degrees_[end];
                 }
                 --m_;
             }
         }
+        for (; old_weights_.size() > checkpoint.reweighings; old_weights_.pop_back())
+            weights_[old_weights_.back().first] = old_weights_.back().second;
         lifting.truncate(checkpoint.choices);
+        gained = checkpoint.gained;
         touched.clear();
     }
 
   private:
+    /// Up to this length, scanning a row is as quick as bisecting it.
+    static constexpr std::size_t short_row = 32;
+
+    struct Copy {
+        Vertices entries;
+        std::size_t sorted;
+    };
+
     struct Row {
         const Vertex* data;
         std::uint32_t length;
@@ -146,19 +203,21 @@ class Residual {
         Row& row = rows_[v];
         if (row.copy == no_vertex) {
             row.copy = static_cast<std::uint32_t>(copies_.size());
-            copies_.emplace_back(row.data, row.data + row.length);
+            copies_.push_back({{row.data, row.data + row.length}, row.length});
         }
-        copies_[row.copy].push_back(entry);
-        row.data = copies_[row.copy].data();
+        copies_[row.copy].entries.push_back(entry);
+        row.data = copies_[row.copy].entries.data();
         ++row.length;
         ++degrees_[v];
         touched.push_back(v);
     }
 
     Buffer<Row> rows_;
-    std::vector<Vertices> copies_;
+    std::vector<Copy> copies_;
     Buffer<Vertex> degrees_;
     Membership present_;
+    std::vector<Weight> weights_;
+    std::vector<std::pair<Vertex, Weight>> old_weights_;
     std::vector<Edge> changes_;  ///< An edge added, or with v = no_vertex a vertex removed.
     Vertex n_;
     std::uint64_t m_;

@@ -1,0 +1,140 @@
+// Simulated annealing. anneal/moves.hpp describes the states and the moves.
+#pragma once
+
+#include "pyrandis/search/heuristics/anneal/dense.hpp"
+#include "pyrandis/search/heuristics/anneal/population.hpp"
+#include "pyrandis/search/heuristics/anneal/schedule.hpp"
+#include "pyrandis/search/heuristics/anneal/sparse.hpp"
+#include "pyrandis/search/heuristics/greedy.hpp"
+
+namespace pyrandis {
+namespace detail {
+
+/// Sweeps until the budget ends or the upper bound is met, and returns the best state that it
+/// reached by itself: the start is forgotten in the first sweeps, unless it is a deep optimum.
+template <class State>
+Vertices cool(State& state, const Schedule& schedule, const Bracket<>& start, Random random,
+              Budget& budget) {
+    constexpr std::uint64_t work_per_temperature = 1 << 18;  // It repays refilling the lottery.
+    constexpr double forgetting =
+        0.05;  // Until this part of the run, a state is the start's doing.
+    struct alignas(64) Member {
+        Random random;
+        Tally tally;
+    };
+    std::vector<Member> team;
+    while (team.size() < state.team_size()) team.push_back({random.fork(), {}});
+
+    std::int64_t value = start.value;
+    std::int64_t best_value = 0;
+    Buffer<std::uint64_t> best = state.chosen();
+    Lottery lottery;
+    std::uint64_t work = work_per_temperature;
+    const auto between_sweeps = [&] {
+        std::uint64_t longest = 0;
+        for (const Member& member : team) {
+            value += member.tally.gain;
+            longest = std::max(longest, member.tally.work);
+        }
+        if (value > best_value && (budget.fraction() > forgetting || value > start.value)) {
+            best_value = value;
+            best = state.chosen();
+            budget.report(value);
+        }
+        work += longest;
+        if (work >= work_per_temperature) {
+            lottery.refill(schedule.beta(budget.fraction()), random);
+            work = 0;
+        }
+        return budget.spend(longest) && best_value < start.upper_bound;
+    };
+
+    SpinBarrier barrier(state.team_size());
+    bool running = between_sweeps();
+    run_team(barrier, [&](unsigned index) {
+        dispatch([&]<class Isa>(Isa) {
+            for (barrier.wait(); running; barrier.wait()) {
+                team[index].tally =
+                    state.template sweep<Isa>(index, barrier, lottery, team[index].random);
+                barrier.wait();
+                if (index == 0) running = between_sweeps();
+            }
+        });
+    });
+
+    Vertices vertices;
+    for (std::size_t slot = 0; slot < 64 * best.size(); ++slot) {
+        if ((best[slot / 64] >> (slot % 64) & 1) != 0) vertices.push_back(state.vertex_at(slot));
+    }
+    return vertices;
+}
+
+/// The best of `count` anneals side by side, each on a state from make_state(budget).
+template <class MakeState>
+Vertices cool_replicas(const Graph& graph, const Bracket<>& start, const Schedule& schedule,
+                       unsigned count, Random& random, Budget& budget, MakeState make_state) {
+    return best_of(Instance<>{graph}, count, random, budget, [&](Random& stream, Budget& share) {
+        auto state = make_state(share);
+        return repair(graph, share.lend(share.share(1), [&](Budget& rest) {
+            return cool(state, schedule, start, stream, rest);
+        }));
+    });
+}
+
+template <class Slot>
+Vertices anneal_sparse(const Graph& graph, const Layout& layout, const Bracket<>& start,
+                       const Schedule& schedule, unsigned threads, Random& random, Budget& budget) {
+    // A member needs this many vertices of each class to make up for the barriers.
+    constexpr std::size_t least_share = 2000;
+    constexpr unsigned largest_team = 8;  // Each member reads what all the others post.
+    const std::size_t mean_class = graph.n() / (layout.class_begin.size() - 1);
+    const auto team_size = static_cast<unsigned>(
+        std::clamp<std::size_t>(mean_class / least_share, 1, std::min(threads, largest_team)));
+    const SlotRows<Slot> rows(graph, layout, team_size, budget);
+    return cool_replicas(graph, start, schedule, threads / team_size, random, budget, [&](Budget&) {
+        return SparseState<Slot>(layout, rows, start.vertices, team_size);
+    });
+}
+
+inline Vertices anneal_with(const Schedule& schedule, const Instance<>& instance,
+                            const Bracket<>& start, unsigned threads, Random& random,
+                            Budget& budget) {
+    const Graph& graph = instance.graph;
+    if (start.optimal()) return start.vertices;
+    try {
+        if (Population::suits(graph, budget)) {
+            return best_of(instance, threads, random, budget, [&](Random& stream, Budget& share) {
+                Population population(graph, stream);
+                return repair(graph, dispatch([&](auto) {
+                                  return population.cool(schedule, start.upper_bound, share);
+                              }));
+            });
+        }
+        if (DenseState::suits(graph)) {
+            return cool_replicas(
+                graph, start, schedule, threads, random, budget,
+                [&](Budget& share) { return DenseState(graph, start.vertices, share); });
+        }
+        const Layout layout(graph, budget);
+        return layout.vertex_at.size() <= 1 << 16
+                   ? anneal_sparse<std::uint16_t>(graph, layout, start, schedule, threads, random,
+                                                  budget)
+                   : anneal_sparse<std::uint32_t>(graph, layout, start, schedule, threads, random,
+                                                  budget);
+    } catch (const Interrupted&) {
+        return start.vertices;
+    }
+}
+
+}  // namespace detail
+
+/// Anneals from `start` for the whole budget, unless it meets the upper bound, and returns an
+/// independent set, which may be smaller. The threads share one anneal if the graph is large
+/// enough, and otherwise run one each.
+inline Vertices anneal(const Instance<>& instance, const Bracket<>& start, unsigned threads,
+                       Random& random, Budget& budget) {
+    return detail::anneal_with({instance.graph, start.vertices.size()}, instance, start, threads,
+                               random, budget);
+}
+
+}  // namespace pyrandis

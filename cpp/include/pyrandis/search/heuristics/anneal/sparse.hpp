@@ -1,0 +1,196 @@
+// Sweeps that update the counters from adjacency lists, alone or as a team of threads.
+#pragma once
+
+#include <cstring>
+
+#include "pyrandis/core/cpu.hpp"
+#include "pyrandis/core/threads.hpp"
+#include "pyrandis/search/heuristics/anneal/layout.hpp"
+#include "pyrandis/search/heuristics/anneal/moves.hpp"
+
+namespace pyrandis::detail {
+
+/// Adjacency lists in terms of slots. `Slot` is 16 bits wide where that suffices.
+template <class Slot>
+struct SlotRows {
+    Buffer<std::uint32_t> offsets;
+    Buffer<Slot> entries;
+
+    SlotRows(const Graph& graph, const Layout& layout, unsigned threads, Budget& budget)
+        : offsets(layout.vertex_at.size() + 1, 0), entries(2 * graph.m()) {
+        for (Vertex v = 0; v < graph.n(); ++v) offsets[layout.slot_of[v] + 1] = graph.degree(v);
+        std::partial_sum(offsets.begin(), offsets.end(), offsets.begin());
+        side_by_side(threads, budget, [&](std::uint64_t index, Budget& share) {
+            const auto end = static_cast<Vertex>(graph.n() * (index + 1) / threads);
+            for (auto v = static_cast<Vertex>(graph.n() * index / threads); v < end; ++v) {
+                share.spend_or_throw(2 * std::uint64_t{graph.degree(v)});
+                Slot* entry = entries.data() + offsets[layout.slot_of[v]];
+                for (const Vertex u : graph.neighbors(v))
+                    *entry++ = static_cast<Slot>(layout.slot_of[u]);
+            }
+        });
+    }
+
+    std::span<const Slot> operator[](Vertex slot) const {
+        return {entries.data() + offsets[slot], entries.data() + offsets[slot + 1]};
+    }
+};
+
+/// The team works on one colour class at a time, each member on the blocks that it owns. A member
+/// adds its moves to counters of its own, and posts the changes to a block's owner just before that
+/// block's class is due. Moves within a class do not interact, so one barrier a class is enough.
+template <class Slot>
+class SparseState {
+  public:
+    SparseState(const Layout& layout, const SlotRows<Slot>& rows, std::span<const Vertex> start,
+                unsigned team_size)
+        : layout_(layout), rows_(rows), chosen_(layout.class_begin.back(), 0), team_(team_size) {
+        const std::size_t slots = layout.vertex_at.size();
+        for (Member& member : team_) {
+            member.counts.assign(slots, 0);
+            member.posted.resize(team_size > 1 ? slots : 0);
+            member.moves.resize(slots + list_slack);
+        }
+        std::uint8_t* const counts = team_[0].counts.data();
+        for (std::size_t slot = 0; slot < slots; ++slot) {
+            if (layout.vertex_at[slot] == no_vertex) counts[slot] = vacant;
+        }
+        for (const Vertex v : start) {
+            const Vertex slot = layout.slot_of[v];
+            chosen_[slot / 64] |= std::uint64_t{1} << (slot % 64);
+            add(rows[slot], 1, counts);
+        }
+    }
+
+    [[nodiscard]] unsigned team_size() const { return static_cast<unsigned>(team_.size()); }
+    [[nodiscard]] const Buffer<std::uint64_t>& chosen() const { return chosen_; }
+    [[nodiscard]] Vertex vertex_at(std::size_t slot) const { return layout_.vertex_at[slot]; }
+
+    /// All members call this together, and each gets the tally of its own part.
+    template <class Isa>
+    Tally sweep(unsigned member, SpinBarrier& barrier, const Lottery& lottery, Random& random) {
+        const Lottery::Tickets tickets(lottery, random);
+        Member& self = team_[member];
+        std::uint8_t* const counts = self.counts.data();
+        Tally tally;
+        for (std::size_t color = 0; color + 1 < layout_.class_begin.size(); ++color) {
+            if (team_.size() > 1) exchange(member, barrier, color);
+            Vertex* last = self.moves.data();
+            for_each_block(member, color, [&](Vertex block) {
+                last = append(
+                    block, movers<Isa>(counts + 64 * block, chosen_[block], tickets[block]), last);
+                tally.work += 12;
+            });
+            make_moves({self.moves.data(), last}, counts, tally);
+        }
+        return tally;
+    }
+
+  private:
+    static constexpr std::size_t list_slack = 4;
+
+    struct Member {
+        Buffer<std::uint8_t>
+            counts;  ///< Modulo 256; for the blocks of others, the unposted change.
+        Buffer<std::uint8_t> posted;
+        Buffer<Vertex> moves;
+    };
+
+    /// The members own stripes in turn, since the low degrees at the front of a class move most.
+    /// A stripe fills whole cache lines of chosen_, and long stripes let the rows stream.
+    template <class Visit>
+    void for_each_block(unsigned owner, std::size_t color, Visit visit) const {
+        const Vertex begin = layout_.class_begin[color];
+        const Vertex end = layout_.class_begin[color + 1];
+        const Vertex stripe = team_.size() > 1 ? 8 * (1 + (end - begin) / (64 * team_size())) : end;
+        const Vertex round = stripe * team_size();
+        for (Vertex first = begin / round * round + owner * stripe; first < end; first += round) {
+            for (Vertex block = std::max(begin, first); block < std::min(end, first + stripe);
+                 ++block)
+                visit(block);
+        }
+    }
+
+    /// Posting keeps the counters, which are written at random, in their own core's cache.
+    void exchange(unsigned member, SpinBarrier& barrier, std::size_t color) {
+        std::uint8_t* const counts = team_[member].counts.data();
+        for (unsigned other = 0; other < team_.size(); ++other) {
+            if (other == member) continue;
+            for_each_block(other, color, [&](std::size_t block) {
+                std::memcpy(&team_[member].posted[64 * block], counts + 64 * block, 64);
+                std::memset(counts + 64 * block, 0, 64);
+            });
+        }
+        barrier.wait();
+        for (unsigned other = 0; other < team_.size(); ++other) {
+            if (other == member) continue;
+            const std::uint8_t* const posted = team_[other].posted.data();
+            for_each_block(member, color,
+                           [&](std::size_t block) { prefetch(posted + 64 * block); });
+            for_each_block(member, color, [&](std::size_t block) {
+                std::array<std::uint8_t, 64> changes{};  // A copy, which cannot alias the counters.
+                std::memcpy(changes.data(), posted + 64 * block, 64);
+                for (std::size_t i = 0; i < 64; ++i) counts[64 * block + i] += changes[i];
+            });
+        }
+    }
+
+    /// Lists the slots of a mask. Writing a few too many spares most of the branches.
+    static Vertex* append(Vertex block, std::uint64_t mask, Vertex* list) {
+        Vertex* const end = list + std::popcount(mask);
+        do {
+            for (std::size_t i = 0; i < list_slack; ++i, mask &= mask - 1) {
+                *list++ = 64 * block + std::countr_zero(mask);
+            }
+        } while (list < end);
+        return end;
+    }
+
+    [[nodiscard]] bool contains(Vertex slot) const {
+        return (chosen_[slot / 64] >> (slot % 64) & 1) != 0;
+    }
+
+    void make_moves(std::span<const Vertex> moves, std::uint8_t* counts, Tally& tally) {
+        constexpr std::size_t lookahead = 12;
+        const auto fetch = [&](std::size_t i) {
+            const auto row = rows_[moves[i]];
+            prefetch(row.data());
+            prefetch(row.data() + row.size());
+        };
+        for (std::size_t i = 0; i < std::min(lookahead, moves.size()); ++i) fetch(i);
+        for (std::size_t i = 0; i < moves.size(); ++i) {
+            if (i + lookahead < moves.size()) fetch(i + lookahead);
+            const Vertex slot = moves[i];
+            const auto row = rows_[slot];
+            const int step = contains(slot) ? -1 : 1;
+            std::int64_t count = counts[slot];
+            if (row.size() >= counter_range) {
+                count = std::ranges::count_if(row, [&](Vertex other) { return contains(other); });
+                tally.work += 2 * row.size();
+                if (step > 0 && count >= counter_range) continue;
+            }
+            chosen_[slot / 64] ^= std::uint64_t{1} << (slot % 64);
+            add(row, static_cast<std::uint8_t>(step), counts);
+            tally.gain += step * (1 - count);
+            tally.work += 12 + row.size();
+        }
+    }
+
+    /// Reads four slots before writing any: a byte written might, for all the processor knows,
+    /// be part of the next slot.
+    static void add(std::span<const Slot> row, std::uint8_t step, std::uint8_t* counts) {
+        std::size_t i = 0;
+        for (; i + 4 <= row.size(); i += 4) {
+            const std::array<Vertex, 4> slots{row[i], row[i + 1], row[i + 2], row[i + 3]};
+            for (const Vertex slot : slots) counts[slot] += step;
+        }
+        for (; i < row.size(); ++i) counts[row[i]] += step;
+    }
+
+    const Layout& layout_;
+    const SlotRows<Slot>& rows_;
+    Buffer<std::uint64_t> chosen_;
+    std::vector<Member> team_;
+};
+
+}  // namespace pyrandis::detail

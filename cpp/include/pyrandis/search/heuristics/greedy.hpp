@@ -1,0 +1,149 @@
+// The greedy rules, each in linear time.
+#pragma once
+
+#include <map>
+
+#include "pyrandis/core/degree_order.hpp"
+#include "pyrandis/search/instance.hpp"
+
+namespace pyrandis {
+
+namespace detail {
+
+/// Takes each vertex offered unless a neighbour was taken.
+class Packing {
+  public:
+    explicit Packing(const Graph& graph) : graph_(graph), blocked_(graph.n()) {}
+
+    /// Returns the work done.
+    std::uint64_t offer(Vertex v) {
+        if (blocked_[v] != 0) return 1;
+        taken_.push_back(v);
+        blocked_[v] = 1;
+        for (const Vertex u : graph_.neighbors(v)) blocked_[u] = 1;
+        return 1 + graph_.degree(v);
+    }
+
+    Vertices take() { return std::move(taken_); }
+
+  private:
+    const Graph& graph_;
+    Membership blocked_;
+    Vertices taken_;
+};
+
+/// Takes the vertex of rank choose(order) and deletes its neighbours, until none is left. A set
+/// has at most max(1, k) vertices among a vertex and its k neighbours, which gives the bound.
+template <class Choose>
+Bracket<> peel(const Graph& graph, Budget& budget, Choose choose) {
+    DegreeOrder order(graph);
+    Bracket<> result;
+    while (order.remaining() > 0 && !budget.exhausted()) {
+        const Vertex v = order[choose(order)];
+        result.vertices.push_back(v);
+        result.upper_bound += std::max<Vertex>(1, order.degree(v));
+        budget.spend(order.remove(v));
+        for (const Vertex u : graph.neighbors(v)) {
+            if (order.contains(u)) budget.spend(order.remove(u));
+        }
+    }
+    result.value = std::ssize(result.vertices);
+    result.upper_bound += order.remaining();
+    return result;
+}
+
+}  // namespace detail
+
+/// A maximal independent set that keeps what it can of `wanted`: it loses at most one vertex for
+/// each edge inside `wanted`.
+template <class Weight>
+Vertices repair(const Instance<Weight>& instance, std::span<const Vertex> wanted) {
+    detail::Packing packing(instance.graph);
+    for (const Vertex v : wanted) packing.offer(v);
+    for (Vertex v = 0; v < instance.graph.n(); ++v) {
+        if (instance.weight(v) > 0) packing.offer(v);
+    }
+    return packing.take();
+}
+
+inline Vertices repair(const Graph& graph, std::span<const Vertex> wanted) {
+    return repair(Instance<>{graph}, wanted);
+}
+
+/// Offers the vertices in a uniformly random order.
+inline Bracket<> random_greedy(const Graph& graph, Random& random, Budget& budget) {
+    Vertices order = all_vertices(graph);
+    detail::Packing packing(graph);
+    for (Vertex i = 0; i < graph.n() && !budget.exhausted(); ++i) {
+        budget.spend(8 + packing.offer(random.draw_into(order, i)));
+    }
+    return Bracket<>::of({graph}, packing.take());
+}
+
+/// Takes a uniform vertex among those of least remaining degree.
+inline Bracket<> min_degree_greedy(const Graph& graph, Random& random, Budget& budget) {
+    return detail::peel(graph, budget, [&](const detail::DegreeOrder& order) {
+        return random.below(order.count_of_degree(order.degree(order[0])));
+    });
+}
+
+/// Takes a vertex of remaining degree 0 or 1 if there is one, and a uniform vertex if not.
+inline Bracket<> karp_sipser(const Graph& graph, Random& random, Budget& budget) {
+    return detail::peel(graph, budget, [&](const detail::DegreeOrder& order) {
+        return order.degree(order[0]) <= 1 ? 0 : random.below(order.remaining());
+    });
+}
+
+/// Takes a vertex of greatest weight / (1 + remaining degree), to within 1%.
+template <class Weight>
+Vertices weighted_greedy(const Instance<Weight>& instance, Budget& budget) {
+    constexpr int dropped_bits = 45;  // Of a double's 52, which leaves 128 ranks to an octave.
+    const Graph& graph = instance.graph;
+    Vertices degrees(graph.n());
+    const auto rank = [&](Vertex v) {
+        const double ratio = static_cast<double>(instance.weight(v)) / (1 + degrees[v]);
+        return std::bit_cast<std::uint64_t>(ratio) >> dropped_bits;
+    };
+    std::map<std::uint64_t, Vertices, std::greater<>> ranks;
+    for (Vertex v = 0; v < graph.n() && budget.spend(30); ++v) {
+        degrees[v] = graph.degree(v);
+        ranks[rank(v)].push_back(v);
+    }
+    // A rank only rises, so a vertex is met first where it was entered last.
+    Vertices taken;
+    while (!ranks.empty() && !budget.exhausted()) {
+        const Vertex v = ranks.begin()->second.back();
+        ranks.begin()->second.pop_back();
+        if (ranks.begin()->second.empty()) ranks.erase(ranks.begin());
+        if (std::exchange(degrees[v], no_vertex) == no_vertex) continue;
+        taken.push_back(v);
+        for (const Vertex u : graph.neighbors(v)) {
+            if (std::exchange(degrees[u], no_vertex) == no_vertex) continue;
+            budget.spend(20 * std::uint64_t{graph.degree(u)});
+            for (const Vertex w : graph.neighbors(u)) {
+                if (degrees[w] == no_vertex) continue;
+                const std::uint64_t before = rank(w);
+                --degrees[w];
+                if (rank(w) != before) ranks[rank(w)].push_back(w);
+            }
+        }
+    }
+    return taken;
+}
+
+/// Makes `best` at least as good as the greedy rules, unless the budget ends first.
+template <class Weight>
+void improve_greedily(const Instance<Weight>& instance, Bracket<Weight>& best, Random& random,
+                      Budget& budget) {
+    const auto offer = [&](Vertices set) {
+        best.improve(instance, budget.exhausted() ? repair(instance, set) : std::move(set));
+    };
+    if (!instance.unit() && budget.spend(instance.graph.n()))
+        offer(weighted_greedy(instance, budget));
+    if (!budget.spend(instance.graph.n())) return;
+    Bracket<> found = min_degree_greedy(instance.graph, random, budget);
+    if (instance.unit()) best.bound(found.upper_bound);
+    offer(std::move(found.vertices));
+}
+
+}  // namespace pyrandis

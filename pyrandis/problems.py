@@ -1,0 +1,130 @@
+"""Independent sets, cliques and covers with forced vertices, in the terms of the core.
+
+The core finds a heaviest independent set or clique, for whole weights of at least 0. For a cover it
+finds what the cover leaves out. A vertex that is forced either way is given weight 0.
+"""
+
+import math
+import numbers
+from collections.abc import Iterable
+from decimal import Decimal
+from fractions import Fraction
+from typing import Any, Literal, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from . import _core
+from .graph import Graph
+from .labels import Indices, show
+from .weights import Number
+
+Problem: TypeAlias = Literal["independent-set", "clique", "cover"]
+Mask: TypeAlias = NDArray[np.bool_]
+
+NOUNS = {"independent-set": "an independent set", "clique": "a clique", "cover": "a vertex cover"}
+
+
+def find_fault(problem: Problem, graph: Graph, indices: Indices) -> tuple[list[Any], str] | None:
+    """Two vertices that show that a set is no solution, and a sentence that says so."""
+    if problem == "clique":
+        pair, fault = _core.find_gap(graph._adjacency, indices), "are not adjacent"
+    elif problem == "cover":
+        others = ~_mask(graph, indices)
+        for v in graph._labels.at(graph._looped[others[graph._looped]][:1]).tolist():
+            return [v, v], f"vertex {show(v)} has a loop and is left out"
+        pair = graph._adjacency.find_conflict(np.flatnonzero(others))
+        fault = "are adjacent and both left out"
+    else:
+        pair, fault = graph._adjacency.find_conflict(indices), "are adjacent"
+    if pair is None:
+        return None
+    u, v = graph._labels.at(np.sort(pair)).tolist()
+    return [u, v], f"vertices {show(u)} and {show(v)} {fault}"
+
+
+def _mask(graph: Graph, indices: Indices) -> Mask:
+    mask = np.zeros(graph.n, dtype=bool)
+    mask[indices] = True
+    return mask
+
+
+class Posed:
+    """One problem on one graph."""
+
+    def __init__(
+        self, problem: Problem, graph: Graph, include: Iterable[Any], exclude: Iterable[Any]
+    ) -> None:
+        self.problem, self.graph, self.cover = problem, graph, problem == "cover"
+        included, excluded = graph._set(include, "include"), graph._set(exclude, "exclude")
+        for v in graph._labels.at(np.intersect1d(included, excluded)[:1]):
+            raise ValueError(f"vertex {show(v)} is in both include and exclude")
+        self._forced, barred = (excluded, included) if self.cover else (included, excluded)
+        if len(self._forced):
+            least = np.flatnonzero(~_mask(graph, excluded)) if self.cover else included
+            if fault := find_fault(problem, graph, least):
+                name = "exclude" if self.cover else "include"
+                raise ValueError(f"{name} leaves no solution: {fault[1]}")
+
+        self._free = ~_mask(graph, barred)
+        self._free[graph._looped] &= not self.cover
+        if len(self._forced):
+            self._free[self._forced] = False
+            compatible = len(self._forced) if problem == "clique" else 0
+            self._free &= graph._adjacency.count_neighbors(self._forced) == compatible
+
+        # A value x of the core stands for origin + unit * x.
+        self._unit = (graph._weights.unit if graph._weights else Fraction(1)) * (1 - 2 * self.cover)
+        forced = self.weight(self._forced)
+        self._origin = self.weight(slice(None)) - forced if self.cover else forced
+
+    def weight(self, indices: Indices | slice) -> Fraction:
+        if self.graph._weights:
+            return self.graph._weights.total(indices)
+        return Fraction(self.graph.n if isinstance(indices, slice) else len(indices))
+
+    def exact(self, value: int) -> Fraction:
+        return self._origin + self._unit * value
+
+    def shown(self, weight: Fraction, outward: int = 0) -> Number:
+        return self.graph._weights.shown(weight, outward) if self.graph._weights else int(weight)
+
+    def words(self) -> NDArray[np.uint64]:
+        """The core's weights: none if all are 1."""
+        if not self.graph._weights:
+            return np.empty(0, np.uint64) if self._free.all() else self._free.astype(np.uint64)
+        words = self.graph._weights.words
+        return words if self._free.all() else np.ascontiguousarray((words.T * self._free).T)
+
+    def start(self, vertices: Iterable[Any] | None) -> Indices:
+        indices = self.graph._set(vertices, "start")
+        if vertices is None:
+            return indices
+        if fault := find_fault(self.problem, self.graph, indices):
+            raise ValueError(f"start is not {NOUNS[self.problem]}: {fault[1]}")
+        chosen = _mask(self.graph, indices) ^ self.cover
+        chosen[self._forced] = False
+        for v in self.graph._labels.at(np.flatnonzero(chosen & ~self._free)[:1]):
+            raise ValueError(f"start disagrees with include or exclude about vertex {show(v)}")
+        return np.flatnonzero(chosen)
+
+    def target(self, weight: Any) -> tuple[int, int] | None:
+        """The least value of the core that reaches the weight, as a high and a low word."""
+        if weight is None:
+            return None
+        if isinstance(weight, bool) or not isinstance(weight, numbers.Real | Decimal):
+            raise TypeError(f"target must be a number, not {weight!r}")
+        if not math.isfinite(weight):
+            raise ValueError(f"target must be finite, not {weight}")
+        given: Any = weight.item() if isinstance(weight, np.generic) else weight
+        exact, scale = Fraction(given), self.graph._weights
+        if scale and scale.kind is float:  # A sum that is shown as the target reaches it.
+            worse = math.nextafter(float(exact), math.inf if self.cover else -math.inf)
+            exact = (Fraction(float(exact)) + Fraction(worse)) / 2
+        rounded_up = self.graph.n if scale and scale.shift else 0
+        value = math.ceil((exact - self._origin) / self._unit) + rounded_up
+        return divmod(min(max(value, 0), 2**126), 2**64)
+
+    def mask(self, found: Indices) -> Mask:
+        """The answer, from the set that the core found."""
+        return _mask(self.graph, np.append(found, self._forced)) ^ self.cover

@@ -1,0 +1,73 @@
+// Every use of threads in the library, briefly, for ThreadSanitizer. .ci/run builds and runs it.
+#include <iostream>
+
+#include "pyrandis/gibbs/estimate.hpp"
+#include "pyrandis/gibbs/sample.hpp"
+#include "pyrandis/models/uniform.hpp"
+#include "pyrandis/search/solve.hpp"
+
+using namespace pyrandis;
+
+namespace {
+
+constexpr unsigned threads = 3;
+
+void check(bool holds, const char* what) {
+    if (holds) return;
+    std::cerr << "failed: " << what << '\n';
+    std::exit(1);
+}
+
+Bracket<> run(std::uint64_t n, std::uint64_t m, bool weighted, SolveOptions options) {
+    Control control;
+    const Graph graph = gnm(n, m, 1, control);
+    std::vector<std::int64_t> weights(weighted ? n : 0);
+    for (std::size_t v = 0; v < weights.size(); ++v) weights[v] = 1 + v % 50;
+    return solve(Instance<>{graph, weights}, options, control);
+}
+
+void searches() {
+    for (const bool weighted : {false, true}) {
+        const auto alone = run(130, 900, weighted, {.method = Method::exact});
+        const auto shared = run(130, 900, weighted, {.method = Method::exact, .threads = threads});
+        check(shared.optimal() && shared.value == alone.value, "a shared proof");
+        const auto loose = run(3000, 9000, weighted, {.effort = 0.03, .threads = threads});
+        const auto aimed =
+            run(3000, 9000, weighted, {.threads = threads, .target = loose.value * 99 / 100});
+        check(aimed.value >= loose.value * 99 / 100, "a target");
+    }
+    check(
+        run(60'000, 150'000, false, {.method = Method::anneal, .effort = 0.02, .threads = threads})
+                .value > 25'500,
+        "a shared anneal");
+}
+
+void a_team_survives_a_throw() {
+    SpinBarrier barrier(threads);
+    try {
+        run_team(barrier, [&](unsigned index) {
+            for (int round = 0;; ++round, barrier.wait()) {
+                if (index == 1 && round == 5) throw std::length_error("a member's own");
+            }
+        });
+    } catch (const std::length_error&) {
+        return;
+    }
+    check(false, "a throw in a team");
+}
+
+void chains() {
+    Control control;
+    const Graph graph = gnm(40, 80, 1, control);
+    check(integrate(graph, 1, 5, {}, {.sweeps = 100, .threads = threads}, control).size() == 32,
+          "estimates");
+    check(sample_uniform(graph, 8, {100, 1e9, threads, 1}, control).size() == 100, "samples");
+}
+
+}  // namespace
+
+int main() {
+    searches();
+    a_team_survives_a_throw();
+    chains();
+}
