@@ -1,7 +1,7 @@
 """Published values on public graphs. A false claim or bound fails the run.
 
 The folder holds the graphs and an index.csv with the columns file, problem (independent-set or
-clique), value and status (optimal or best-known).
+clique), value and perhaps status (optimal or best-known).
 """
 
 import argparse
@@ -29,13 +29,15 @@ def main() -> int:
         solver = ri.max_clique if entry["problem"] == "clique" else ri.solve
         graph, value = ri.read(arguments.folder / entry["file"]), int(entry["value"])
         found = solver(graph, time_limit=arguments.time_limit, threads=1, seed=arguments.seed)
-        wrong = found.upper_bound < value or (entry["status"] == "optimal" and found.size > value)
-        met, proved, false = met + (found.size >= value), proved + found.optimal, false + wrong
+        wrong = found.upper_bound < value or (
+            entry.get("status") == "optimal" and found.weight > value
+        )
+        met, proved, false = met + (found.weight >= value), proved + found.optimal, false + wrong
         verdict = (
             "FALSE"
             if wrong
             else "missed"
-            if found.size < value
+            if found.weight < value
             else "proved"
             if found.optimal
             else "met"
@@ -43,7 +45,7 @@ def main() -> int:
         row(
             entry["file"],
             value,
-            found.size,
+            found.weight,
             found.upper_bound,
             found.trace[-1, 0],
             found.seconds,

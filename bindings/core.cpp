@@ -106,6 +106,7 @@ PYBIND11_MODULE(_core, module) {
     bind_models(module);
     bind_formats(module);
     bind_search(module);
+    bind_proofs(module);
     bind_gibbs(module);
     bind_landscape(module);
     bind_expansion(module);

@@ -1,7 +1,6 @@
 #include "pyrandis/landscape/expansion.hpp"
 
-#include "common.hpp"
-#include "compiled.hpp"
+#include "instance.hpp"
 
 namespace pyrandis::bindings {
 

@@ -89,12 +89,27 @@ def solve(
     /,
 ) -> tuple[_Indices, int, list[tuple[float, int]], bool]: ...
 def find_gap(graph: Graph, vertices: ArrayLike, /) -> tuple[int, int] | None: ...
-def branching_set(graph: Graph, limit: int, /) -> list[int]: ...
+def branching_set(graph: Graph, weights: _Words, set: Sequence[int], less: int, /) -> list[int]: ...
+def bounds(graph: Graph, weights: _Words, set: Sequence[int], /) -> tuple[int, int, list[int]]: ...
+def search_tree(graph: Graph, weights: _Words, /) -> tuple[list[int], int]: ...
 def prove(
-    graph: Graph, weights: _Words, start: Sequence[int], threads: int, instalment: float, /
+    graph: Graph,
+    weights: _Words,
+    start: Sequence[int],
+    threads: int,
+    instalment: float,
+    relaxing: bool,
+    /,
 ) -> list[int]: ...
 def run_heuristic(
-    graph: Graph, name: str, start: Sequence[int], threads: int, work: float, seed: int, /
+    graph: Graph,
+    weights: Sequence[int],
+    name: str,
+    start: Sequence[int],
+    threads: int,
+    work: float,
+    seed: int,
+    /,
 ) -> list[int]: ...
 def apply_rule(
     graph: Graph, weights: _Words, name: str, v: int, /

@@ -136,6 +136,17 @@ def structured(seed, n):
     return from_networkx(graph), rng.integers(low, high, len(graph))
 
 
+DRAWS = {
+    "ties": lambda rng: rng.randint(1, 4),
+    "wide": lambda rng: rng.randint(1, 5) * 2**100 + rng.randint(0, 2),
+}
+
+
+def words(weights):
+    wide = max(weights, default=0) > 2**60
+    return np.array([divmod(w, 2**64) if wide else w for w in weights], np.uint64)
+
+
 def fits(samples, law):
     """Whether a chi-squared test at level 1e-4 accepts the samples as drawn from the law, which
     maps each outcome to a weight. Outcomes too rare for the test are pooled."""

@@ -1,6 +1,7 @@
 """The subcommands generate, solve and verify."""
 
 import argparse
+from fractions import Fraction
 
 from ..formats import write
 from ..formats.solutions import SOLUTION_FORMATS, read_solution, write_solution
@@ -105,6 +106,10 @@ def run_solve(arguments: argparse.Namespace) -> int:
         )
     plain = arguments.problem == "independent-set" and not any(forced.values())
     predicted, comparison = compare_with_model(graph, solution.size) if plain else ({}, {})
+    slack = Fraction(solution.upper_bound) - Fraction(solution.lower_bound)
+    gap = (
+        float(slack / abs(Fraction(solution.weight))) if solution.weight else None if slack else 0.0
+    )
     rows = {
         "graph": describe(graph),
         "size": f"{solution.size}, checked to be {NOUNS[arguments.problem]}",
@@ -112,13 +117,22 @@ def run_solve(arguments: argparse.Namespace) -> int:
         "optimal": "yes, proved"
         if solution.optimal
         else f"not proved; the optimum is from {solution.lower_bound} to {solution.upper_bound}",
+        **(
+            {}
+            if solution.optimal or gap is None
+            else {"gap": f"{100 * gap:.3g}% of the value found"}
+        ),
         **comparison,
         "run": f"{solution.method}, seed {solution.seed}, {solution.seconds:.2f} s"
         + (", interrupted" if status else ""),
         "vertices": shown,
     }
     if arguments.json or arguments.output != "-":
-        report(arguments, {**graph_fields(graph), "predictions": predicted, **vars(solution)}, rows)
+        report(
+            arguments,
+            {**graph_fields(graph), "predictions": predicted, "gap": gap, **vars(solution)},
+            rows,
+        )
     if arguments.output and not (arguments.json and arguments.output == "-"):
         write_solution(
             graph, solution.vertices, arguments.output, arguments.output_format, cover=cover

@@ -217,3 +217,11 @@ def test_forced_vertices_targets_and_subgraphs(command):
     assert command("solve gnm:n=5000,d=20 --method exact --target 1000 --json").json["size"] >= 1000
     Path("cover").write_text("b\nc\n")
     assert "vertex 'd' has a loop" in command("verify g.csv cover --cover").out
+
+
+def test_the_gap_is_printed_short_of_a_proof(command):
+    line = "solve gnm:n=2000,d=20 --seed 1 --effort 0.001"
+    found = command(f"{line} --json").json
+    assert found["gap"] == pytest.approx(found["upper_bound"] / found["size"] - 1)
+    assert f"{100 * found['gap']:.3g}% of the value found" in command(line).out
+    assert "gap" not in command("solve gnm:n=20,d=3").out

@@ -2,7 +2,6 @@ import networkx as nx
 import numpy as np
 import pytest
 from oracles import (
-    all_sets,
     alpha,
     edge_set,
     from_networkx,
@@ -24,24 +23,11 @@ def is_clique(graph, vertices):
     return all(frozenset((u, v)) in edges for u in vertices for v in vertices if u != v)
 
 
-def test_every_larger_set_meets_the_branching_set():
-    tight = 0
-    for seed in range(3000):
-        graph = small_graph(seed, most=15)
-        sets = all_sets(graph)
-        best = max(map(len, sets))
-        for limit in range(max(best - 2, 0), best + 1):
-            branching = set(_core.branching_set(graph._adjacency, limit))
-            assert all(branching.intersection(s) for s in sets if len(s) > limit), seed
-        tight += not branching
-    assert tight > 2000
-
-
 @pytest.mark.parametrize("threads", [1, 3])
 def test_branch_and_bound_alone_against_brute_force(threads):
     for seed in range(2000):
         graph = small_graph(seed, most=32)
-        found = _core.prove(graph._adjacency, UNIT, [], threads, 1e9)
+        found = _core.prove(graph._adjacency, UNIT, [], threads, 1e9, False)
         assert independent(graph, found), seed
         assert len(found) == alpha(graph), seed
 
@@ -55,8 +41,8 @@ def test_weighted_searches_are_shared_and_resumed(seed):
     best = integer_program(graph, weights)
     narrow = weights.astype(np.uint64)
     for words in (narrow, np.column_stack([narrow, 0 * narrow])):
-        for threads, instalment in [(1, 1e4), (3, 1e12), (2, 1e4)]:
-            found = _core.prove(graph._adjacency, words, [], threads, instalment)
+        for threads, instalment, relaxing in [(1, 1e4, False), (3, 1e12, True), (2, 1e5, True)]:
+            found = _core.prove(graph._adjacency, words, [], threads, instalment, relaxing)
             assert (weights[found].sum(), independent(graph, found)) == (best, True)
 
 
@@ -78,7 +64,7 @@ def test_shared_and_resumed_searches_against_integer_programming(graph):
     assert (optimum.size, optimum.optimal) == (best, True)
     for start in ([], optimum.vertices[1:].tolist()):
         for threads, instalment in [(1, 1e12), (1, 1e4), (3, 1e12), (2, 1e4)]:
-            found = _core.prove(graph._adjacency, UNIT, start, threads, instalment)
+            found = _core.prove(graph._adjacency, UNIT, start, threads, instalment, False)
             assert len(found) == best
             assert independent(graph, found)
 
@@ -88,13 +74,16 @@ def test_shared_and_resumed_searches_against_integer_programming(graph):
 def test_dense_graphs_against_networkx(n, p, threads):
     graph = ri.gnp(n, p, seed=1)
     best = nx.max_weight_clique(nx.Graph(graph.complement().edges().tolist()), weight=None)[1]
-    assert len(_core.prove(graph._adjacency, UNIT, [], threads, 1e5)) == best
+    assert len(_core.prove(graph._adjacency, UNIT, [], threads, 1e5, False)) == best
 
 
 def test_a_hidden_optimum_is_found_in_any_subtree():
     for seed in range(40):
         graph, sigma = ri.planted(200, 16, 9000, seed=seed)
-        assert len(_core.prove(graph._adjacency, UNIT, sigma[1:].tolist(), 1 + seed % 3, 1e5)) >= 16
+        assert (
+            len(_core.prove(graph._adjacency, UNIT, sigma[1:].tolist(), 1 + seed % 3, 1e5, False))
+            >= 16
+        )
 
 
 def test_bipartite_graphs_are_proved_by_matching():

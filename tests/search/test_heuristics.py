@@ -1,14 +1,18 @@
 """Each heuristic alone, where the reductions and the proof cannot cover for it."""
 
 import networkx as nx
+import numpy as np
 import pytest
-from oracles import alpha, from_networkx, independent, small_graph
+from oracles import alpha, from_networkx, independent, integer_program, small_graph, structured
+from scipy import optimize
 
 import pyrandis as ri
 
 
-def run(name, graph, work, start=(), threads=1, seed=1):
-    found = ri._core.run_heuristic(graph._adjacency, name, list(start), threads, work, seed)
+def run(name, graph, work, start=(), threads=1, seed=1, weights=()):
+    found = ri._core.run_heuristic(
+        graph._adjacency, list(weights), name, list(start), threads, work, seed
+    )
     assert independent(graph, found)
     return found
 
@@ -62,3 +66,35 @@ def test_a_population_finds_what_the_proof_does():
         graph = ri.gnp(150, 0.3, seed=seed)
         annealed = ri.solve(graph, method="anneal", effort=0.02, seed=seed, threads=1)
         assert annealed.size == ri.solve(graph, method="exact").size
+
+
+@pytest.mark.parametrize("name", ["kick", "region"])
+def test_weighted_searches_find_small_optima(name):
+    missed = 0
+    for seed in range(200):
+        graph = small_graph(seed, most=26)
+        weights = np.random.default_rng(seed).integers(1, 50, graph.n)
+        missed += weights[run(name, graph, 1e6, weights=weights)].sum() != alpha(graph, weights)
+    assert missed <= 2
+
+
+@pytest.mark.parametrize("seed", [0, 1])
+def test_regions_solve_a_geometric_graph(seed):
+    graph, weights = structured(seed, 900)
+    found = run("region", graph, 1e8, weights=weights, threads=2)
+    assert weights[found].sum() == integer_program(graph, weights)
+
+
+def test_kicks_solve_an_auction():
+    rng = np.random.default_rng(1)
+    bids = rng.random((400, 60)) < 0.08
+    weights = (bids @ rng.integers(10, 99, 60) * rng.uniform(0.8, 1.3, 400)).astype(int) + 1
+    graph = ri.Graph(np.argwhere(bids.astype(int) @ bids.T), 400)
+    best = -optimize.milp(
+        -weights,
+        integrality=1,
+        bounds=(0, 1),
+        constraints=optimize.LinearConstraint(bids.T, ub=1),
+        options={"mip_rel_gap": 0},
+    ).fun
+    assert weights[run("kick", graph, 2e8, weights=weights)].sum() == round(best)

@@ -87,7 +87,7 @@ def test_word_boundaries(n):
             found = ri.solve(graph, weights=weights, method=method, seed=1, effort=0.05)
             assert set(found.vertices) >= set(hidden)
         words = np.array([] if weights is None else weights, np.uint64)
-        assert set(ri._core.prove(graph._adjacency, words, [], 1, 1e12)) >= set(hidden)
+        assert set(ri._core.prove(graph._adjacency, words, [], 1, 1e12, False)) >= set(hidden)
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,7 @@ from pathlib import Path
 import networkx as nx
 import numpy as np
 import pytest
-from oracles import alpha, from_networkx, independent, integer_program, small_graph
+from oracles import alpha, from_networkx, independent, integer_program, small_graph, structured
 
 import pyrandis as ri
 
@@ -143,3 +143,14 @@ def test_the_trace_counts_every_component_from_the_start():
     first, last = ri.solve(graph, method="anneal", effort=1e-9, seed=1).weight, found.weight
     # Each anneal makes half of the gain over the greedy set.
     assert any(first < value < (first + last) / 2 for value in found.trace[:, 1])
+
+
+@pytest.mark.parametrize("bits", [57, 58, 59, 121, 122])
+def test_weights_that_nearly_fill_the_words(bits):
+    for seed in (0, 1, 2, 7):
+        graph, small = structured(seed, 150)
+        unit = (2**bits - 1) // int(small.sum() + 1)
+        weights = [int(w) * unit + (v % 2) for v, w in enumerate(small)]
+        found = ri.solve(graph, weights=weights, method="exact", seed=1)
+        assert small[found.mask].sum() == integer_program(graph, small)
+        assert found.upper_bound >= found.weight

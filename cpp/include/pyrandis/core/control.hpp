@@ -194,7 +194,7 @@ class alignas(64) Budget {
     /// Weights of 128 bits are never multiples of others.
     [[nodiscard]] static Wide in_whole(Wide value) { return value; }
 
-    void read() {
+    [[gnu::noinline]] void read() {
         used_ = timed_ ? seconds() : used_ + static_cast<double>(unread_work_);
         unread_work_ = 0;
         if (used_ > control_->target_reached_at.load(std::memory_order_relaxed))

@@ -9,6 +9,11 @@ class Marks {
   public:
     explicit Marks(Vertex n) : stamps_(n, 0) {}
 
+    /// Makes room for the vertices below n.
+    void grow(Vertex n) {
+        if (stamps_.size() < n) stamps_.resize(n, 0);
+    }
+
     void clear() {
         if (++current_ != 0) return;
         std::ranges::fill(stamps_, 0);

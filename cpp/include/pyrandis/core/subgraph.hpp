@@ -27,7 +27,8 @@ class Splitter {
   public:
     /// The rows of the given vertices, with those numbered from 0 and all others left out.
     template <class Lists>
-    Rows rows_among(const Lists& lists, std::span<const Vertex> vertices, Budget& budget) {
+    [[gnu::noinline]] Rows rows_among(const Lists& lists, std::span<const Vertex> vertices,
+                                      Budget& budget) {
         const Marking marking(*this, lists.size(), vertices);
         std::size_t arcs = 0;
         for (Vertex i = 0; i < vertices.size(); ++i) {

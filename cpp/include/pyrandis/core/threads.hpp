@@ -5,6 +5,7 @@
 #include <atomic>
 #include <cstddef>
 #include <exception>
+#include <functional>
 #include <thread>
 #include <vector>
 
@@ -14,8 +15,8 @@ namespace pyrandis {
 
 /// Calls body(0), ..., body(count - 1) side by side, either all or none, and then rethrows the
 /// first exception among them.
-template <class Body>
-void run_threads(unsigned count, Body body) {
+[[gnu::noinline]] inline void run_threads(unsigned count,
+                                          const std::function<void(unsigned)>& body) {
     enum class Gate : std::uint8_t { closed, open, cancelled };
     std::atomic<Gate> gate{Gate::closed};
     std::vector<std::exception_ptr> errors(count);
@@ -52,8 +53,8 @@ void parallel_for(std::size_t count, unsigned threads, Body body) {
 }
 
 /// Calls body(index, share) on `count` threads, each with all that is left of the budget.
-template <class Body>
-void side_by_side(unsigned count, Budget& budget, Body body) {
+[[gnu::noinline]] inline void side_by_side(unsigned count, Budget& budget,
+                                           const std::function<void(unsigned, Budget&)>& body) {
     std::vector<Budget> shares(count, budget.share(1));
     run_threads(count, [&](unsigned index) { body(index, shares[index]); });
     for (Budget& share : shares) budget.settle(share);

@@ -17,6 +17,12 @@ struct Wide {
     constexpr Wide(std::int64_t value)
         : Wide(value < 0 ? -1 : 0, static_cast<std::uint64_t>(value)) {}
 
+    /// For a number from 0 to below 2^127.
+    static Wide rounded_down(double value) {
+        const auto high = static_cast<std::int64_t>(value * 0x1p-64);
+        return {high, static_cast<std::uint64_t>(value - static_cast<double>(high) * 0x1p64)};
+    }
+
     explicit operator double() const {
         return high < 0 ? -static_cast<double>(Wide{} - *this)
                         : static_cast<double>(high) * 0x1p64 + static_cast<double>(low);
@@ -43,6 +49,16 @@ struct Wide {
 
 /// The weights of all vertices must sum to less than 2 to this power.
 template <class Weight>
-inline constexpr int weight_bits = 8 * sizeof(Weight) - 3;
+inline constexpr int weight_bits = 8 * sizeof(Weight) - 6;
+
+/// Reductions may add weight up to this total. The sum of two such still fits.
+template <class Weight>
+constexpr Weight max_total_weight() {
+    constexpr std::int64_t top = std::int64_t{1} << 61;
+    if constexpr (sizeof(Weight) == 8)
+        return top;
+    else
+        return {top, 0};
+}
 
 }  // namespace pyrandis

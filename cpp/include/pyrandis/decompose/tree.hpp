@@ -24,7 +24,7 @@ class EliminationTree {
 
     EliminationTree(const Graph& graph, Vertices order, Budget& budget)
         : graph_(&graph), order_(std::move(order)), children_(order_.size()) {
-        if (order_.empty()) return;
+        if (order_.size() != graph.n()) return;
         Vertices rank(graph.n());
         for (Vertex i = 0; i < graph.n(); ++i) rank[order_[i]] = i;
         Random random(0, Purpose::order);
@@ -59,6 +59,9 @@ class EliminationTree {
     }
 
     [[nodiscard]] const Vertices& order() const { return order_; }
+
+    /// The ranks in a vertex's separator, in increasing order.
+    [[nodiscard]] std::span<const Vertex> separator(Vertex rank) const { return separators_[rank]; }
 
     /// Bit j says whether the j-th vertex of a separator is chosen.
     using State = std::uint64_t;
@@ -102,7 +105,12 @@ class EliminationTree {
                                             : algebra.choice(i, states[i][s], without, with));
             }
         }
-        return values.back()[0];
+        // In a graph of several components, each has a root.
+        Value all{};
+        for (Vertex i = 0; i < order_.size(); ++i) {
+            if (separators_[i].empty()) all = algebra.product(all, values[i][0]);
+        }
+        return all;
     }
 
     static constexpr std::uint64_t work_per_entry = 12;

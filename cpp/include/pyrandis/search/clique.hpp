@@ -24,6 +24,12 @@ void grow_cliques(const Instance<Weight>& instance, Bracket<Weight>& best, Budge
         return static_cast<double>(instance.weight(v)) * graph.degree(v);
     };
     const std::uint64_t most = passes * (graph.n() + 2 * graph.m());
+    if (instance.unit()) {
+        Vertex most_neighbors = 0;
+        for (Vertex v = 0; v < graph.n(); ++v)
+            most_neighbors = std::max(most_neighbors, graph.degree(v));
+        best.bound(most_neighbors + 1);
+    }
     Vertices clique;
     Vertices candidates;
     for (std::uint64_t v = 0, read = 0; v < graph.n() && read < most; ++v) {

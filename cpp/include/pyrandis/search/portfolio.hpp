@@ -2,9 +2,13 @@
 #pragma once
 
 #include "pyrandis/search/exact/prover.hpp"
+#include "pyrandis/search/exact/tree_search.hpp"
 #include "pyrandis/search/heuristics/anneal.hpp"
+#include "pyrandis/search/heuristics/core_search.hpp"
+#include "pyrandis/search/heuristics/kick_search.hpp"
 #include "pyrandis/search/heuristics/local_search.hpp"
 #include "pyrandis/search/heuristics/penalty_search.hpp"
+#include "pyrandis/search/heuristics/region_search.hpp"
 #include "pyrandis/search/heuristics/subgraph_search.hpp"
 #include "pyrandis/search/heuristics/weighted_anneal.hpp"
 
@@ -14,13 +18,22 @@ namespace pyrandis::detail {
 template <class Weight>
 class Portfolio {
   public:
-    Portfolio(const Instance<Weight>& instance, Bracket<Weight>& best, unsigned threads,
-              unsigned proof_threads, Random& random, Budget& budget)
+    struct Threads {
+        unsigned heuristics;
+        unsigned proof;
+    };
+
+    /// `structured` says that the graph has many short cycles. `search` is for cores, and may be
+    /// empty.
+    Portfolio(const Instance<Weight>& instance, Bracket<Weight>& best, bool structured,
+              Threads threads, Search<Weight> search, Random& random, Budget& budget)
         : instance_(instance),
           graph_(instance.graph),
           best_(best),
-          threads_(threads),
-          prover_(instance, proof_threads),
+          structured_(structured),
+          threads_(threads.heuristics),
+          prover_(instance, threads.proof),
+          core_(instance, dual_, std::move(search)),
           random_(random),
           budget_(budget) {}
 
@@ -37,9 +50,18 @@ class Portfolio {
             annealed = std::max(annealed, anneal(work));
             prove(work);
             proof_work += work;
+            use_structure(structure_per_trial * work, false);
         }
-        if (few_candidates() || proof_work < optimism * prover_.part_done() * left(1))
+        use_structure(left(structure_share), true);
+        if (few_candidates() || bound_is_near() ||
+            proof_work < optimism * prover_.part_done() * left(1))
             attempt_proof();
+        if (!instance_.unit()) {
+            // The anneal finds the right valley, and the local searches descend it.
+            if (!structured_ && !few_candidates()) return void(anneal(Budget::unlimited));
+            anneal(left(weighted_anneal_share));
+            return search_structure(left(1));
+        }
         // One long anneal beats several short ones, so it is cut short only on evidence.
         if (annealed <= searched || made_of_cliques()) {
             const bool improved = anneal(left(second_chance)) > std::max(annealed, searched);
@@ -57,6 +79,7 @@ class Portfolio {
         for (double work = std::max(shortest_trial(), shortest_anneal); open(); work *= growth) {
             anneal(work);
             search_locally(work / 2);
+            use_structure(structure_per_trial * work, false);
             prove(proof_per_anneal * work);
         }
     }
@@ -76,8 +99,14 @@ class Portfolio {
     static constexpr Vertex provable_n = 300;     ///< Up to here the trials often end in a proof.
     static constexpr double optimism = 4;         ///< Proofs speed up as they go.
     static constexpr double second_chance = 0.2;  ///< For an anneal that lost the trials.
-    static constexpr double doubtful_structure =
-        0.3;  ///< For local search, if the anneal recovers.
+    /// For the local searches, if the anneal recovers.
+    static constexpr double doubtful_structure = 0.3;
+    /// On a structured graph. More finds a better valley, and leaves less for descending it.
+    static constexpr double weighted_anneal_share = 0.3;
+    // For the dual bound and the tree. More gives a good bound sooner, and delays easy proofs.
+    static constexpr double structure_per_trial = 10;
+    static constexpr double structure_share = 0.15;
+    static constexpr double hopeless_gap = 0.1;  ///< Above it, the dual says little about the sets.
     static constexpr double shortest_anneal = 1e6;
     static constexpr double proof_per_anneal = 20;  ///< More delays the set that prunes best.
 
@@ -100,11 +129,12 @@ class Portfolio {
     /// Whether a cover by cliques, well above two vertices each, comes close to the best size, as
     /// in meshes and encodings of other problems but not in random graphs.
     [[nodiscard]] bool made_of_cliques() const {
-        constexpr double close = 1.25;
+        constexpr double close = 0.25;
+        constexpr double very_close = 0.02;
         constexpr double clique_size = 2.5;
         const auto bound = static_cast<double>(best_.upper_bound);
-        return bound <= close * static_cast<double>(best_.value) &&
-               clique_size * bound < static_cast<double>(instance_.total());
+        return gap() <= close &&
+               (clique_size * bound < graph_.n() || (dual_.certified() && gap() <= very_close));
     }
 
     /// Most of the budget goes to the proof. A good set comes first, and a search for a hidden one
@@ -114,10 +144,13 @@ class Portfolio {
         constexpr double for_a_quick_proof = 0.2;
         constexpr double for_a_hidden_set = 0.1;
         constexpr double for_a_slow_proof = 0.7;
+        constexpr double nearly_done = 0.7;
         anneal(left(for_a_good_set));
         prove(left(for_a_quick_proof));
         if (few_candidates()) with_unit_weights(penalty_search, left(for_a_hidden_set));
+        if (!instance_.unit()) search_locally(left(for_a_hidden_set));
         prove(left(for_a_slow_proof));
+        if (prover_.part_done() > nearly_done) prove(left(for_a_slow_proof));
     }
 
     /// Peeling gains less the denser the graph, needs some rounds to repay its share, and has
@@ -134,18 +167,85 @@ class Portfolio {
         return std::min(work, most_rounds * round);
     }
 
-    /// On a sparse graph the two searches take turns, since each frees the other from its traps.
+    /// The searches that suit the graph take turns, since each frees the others from their traps.
     void search_structure(double work) {
         constexpr int turns = 3;
+        // Above these mean degrees the reductions do little, on the whole and in a region.
         constexpr double reducible_degree = 20;
-        if (graph_.mean_degree() >= reducible_degree) return void(search_locally(work));
+        constexpr double regional_degree = 40;
+        const bool locally = instance_.unit() || suits_kicks();
+        const bool reducing = instance_.unit() && graph_.mean_degree() < reducible_degree;
+        const bool regions = structured_ && graph_.mean_degree() < regional_degree;
+        const bool cores =
+            core_.available() && gap() < hopeless_gap && (regions || !instance_.unit());
+        if (!(reducing || regions || cores)) return void(search_locally(work));
+        const double each =
+            work / (turns * (int{locally} + int{reducing} + int{regions} + int{cores}));
         for (int turn = 0; turn < turns; ++turn) {
-            search_locally(work / (2 * turns));
-            with_unit_weights(reducing_search, work / (2 * turns));
+            if (locally) search_locally(each);
+            if (reducing) with_unit_weights(reducing_search, each);
+            if (cores) lend(each, [&](Budget& share) { core_.improve(best_, random_, share); });
+            if (regions) improve(region_search<Weight>, each);
         }
     }
 
-    Weight search_locally(double work) { return with_unit_weights(local_search, work); }
+    /// Whether a kick, which reads every vertex, costs little more than its insertions.
+    [[nodiscard]] bool suits_kicks() const {
+        constexpr double vertices_per_neighbor = 100;
+        return graph_.n() <= vertices_per_neighbor * graph_.mean_degree();
+    }
+
+    Weight search_locally(double work) {
+        if (instance_.unit()) return with_unit_weights(local_search, work);
+        return suits_kicks() ? improve(kick_search<Weight>, work)
+                             : improve(region_search<Weight>, work);
+    }
+
+    [[nodiscard]] double gap() const {
+        return static_cast<double>(best_.upper_bound - best_.value) /
+               static_cast<double>(best_.value);
+    }
+
+    /// Whether the dual bound is so close to a weighted set that it will soon prune a proof.
+    [[nodiscard]] bool bound_is_near() const {
+        constexpr double vertices = 1.5;
+        return !instance_.unit() && dual_.certified() &&
+               gap() * static_cast<double>(best_.vertices.size()) < vertices;
+    }
+
+    /// The steps that a random graph without weights has no use for, each if it fits the work.
+    /// The `last` call gets a bound even if that must be hurried.
+    void use_structure(double work, bool last) {
+        constexpr double passes_to_find_a_tree = 1000;
+        constexpr double dual_work_per_pass = 200;  // Over all its rounds, for a vertex or edge.
+        constexpr double part_if_unstructured = 0.2;
+        constexpr double enough_progress = 0.97;
+        constexpr double more_passes = 5;
+        if (instance_.unit() && !structured_) return;
+        const auto size = static_cast<double>(graph_.n() + graph_.m());
+        if (!structured_) work *= part_if_unstructured;
+
+        if (work > dual_passes_ * dual_work_per_pass * size || (last && !dual_.certified())) {
+            const double before = gap();
+            lend(work, [&](Budget& share) {
+                if (!dual_.run(best_, dual_passes_, Pace::within_budget, share)) return;
+                const bool promising = gap() < std::min(hopeless_gap, enough_progress * before);
+                dual_passes_ = promising ? more_passes * dual_passes_ : Budget::unlimited;
+            });
+        }
+        if (bound_is_near()) prover_.relax();
+        if (core_.available()) lend(work, [&](Budget& share) { core_.prove(best_, share); });
+        if (structured_ && work > passes_to_find_a_tree * size)
+            lend(work, [&](Budget& share) { tree_.find_tree(share); });
+        // Its work is known, and it ends the search.
+        if (tree_.work() < 2 * work && open()) tree_.run(best_, budget_);
+    }
+
+    /// Calls step(an allowance of so much work), unless the search is over.
+    template <class Step>
+    void lend(double work, Step step) {
+        if (open()) budget_.lend(budget_.slice(work), step);
+    }
 
     /// Returns the value that the heuristic reached.
     template <class Heuristic>
@@ -166,15 +266,19 @@ class Portfolio {
     }
 
     void prove(double work) {
-        if (open())
-            budget_.lend(budget_.slice(work), [&](Budget& share) { prover_.run(best_, share); });
+        lend(work, [&](Budget& share) { prover_.run(best_, share); });
     }
 
     Instance<Weight> instance_;
     const Graph& graph_;
     Bracket<Weight>& best_;
+    bool structured_;
     unsigned threads_;
     Prover<Weight> prover_;
+    TreeSearch<Weight> tree_{instance_};
+    CliqueDual<Weight> dual_{instance_};
+    double dual_passes_ = 10;  ///< For its next run, or infinite if it has no more to give.
+    CoreSearch<Weight> core_;
     Random& random_;
     Budget& budget_;
 };

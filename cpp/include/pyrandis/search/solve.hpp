@@ -44,6 +44,7 @@ namespace detail {
 struct Run {
     const SolveOptions& options;
     Random random{options.seed, Purpose::solve};
+    bool in_core = false;  ///< Whether this is the search of a part that the dual bound picked.
 };
 
 /// Calls step(instance, bracket, budget) for the vertices that weigh anything, and without weights
@@ -92,16 +93,63 @@ inline void run_baseline(const Instance<>& instance, Bracket<>& best, Run& run, 
 }
 
 template <class Weight>
+void search(const Instance<Weight>& instance, Bracket<Weight>& best, Run& run, Budget& budget);
+
+template <class Weight>
+void search_parts(const Instance<Weight>& instance, const Kernel<Weight>& kernel,
+                  Bracket<Weight>& best, Run& run, Budget& budget);
+
+/// Structions put weights on a graph, and so cost it the heuristics for unit weights. Their kernel
+/// is searched only if it is much smaller, and only for part of the budget.
+inline void try_structions(const Instance<>& instance, Bracket<>& best, Run& run, Budget& budget) {
+    constexpr double share_to_reduce = 0.3;
+    constexpr double share_to_search = 0.4;
+    constexpr double much_smaller = 0.5;
+    const std::vector<std::int64_t> ones(instance.graph.n(), 1);
+    const Instance<> weighted{instance.graph, ones};
+    const auto kernel = budget.lend(budget.share(share_to_reduce),
+                                    [&](Budget& share) { return kernelize(weighted, share); });
+    if (!kernel || kernel->largest() > much_smaller * instance.graph.n()) return;
+    budget.lend(budget.share(share_to_search),
+                [&](Budget& share) { search_parts(weighted, *kernel, best, run, share); });
+}
+
+template <class Weight>
 void search_component(const Instance<Weight>& instance, Bracket<Weight>& best, Run& run,
                       Budget& budget) {
     const SolveOptions& options = run.options;
     if (instance.graph.n() <= small_graph) return prove_alone(instance, best, best.value, budget);
+    const bool structured = Shape(instance.graph).short_cycles;
+    if constexpr (std::is_integral_v<Weight>) {
+        if (instance.unit() && structured && options.method != Method::anneal)
+            try_structions(instance, best, run, budget);
+    }
     // Which thread finds what depends on the load, and a fixed amount of work must give one result.
     const bool repeatable = options.method == Method::automatic && !options.time_limit;
-    Portfolio portfolio(instance, best, options.threads, repeatable ? 1 : options.threads,
+    Search<Weight> search_part;
+    if (!run.in_core) {
+        search_part = [&](const Instance<Weight>& part, Bracket<Weight>& bracket, Budget& share) {
+            Run inner{options, run.random.fork(), true};
+            search(part, bracket, inner, share);
+        };
+    }
+    Portfolio portfolio(instance, best, structured,
+                        {options.threads, repeatable ? 1 : options.threads}, search_part,
                         run.random, budget);
     if (options.method == Method::anneal) return void(portfolio.anneal(Budget::unlimited));
     options.method == Method::exact ? portfolio.insist() : portfolio.balance();
+}
+
+template <class Weight>
+void search_parts(const Instance<Weight>& instance, const Kernel<Weight>& kernel,
+                  Bracket<Weight>& best, Run& run, Budget& budget) {
+    search_kernel(instance, kernel, best, budget,
+                  [&](const auto& part, auto& bracket, Budget& share) {
+                      with_plainest_form(part, bracket, share,
+                                         [&](const auto& plain, auto& own, Budget& rest) {
+                                             search_component(plain, own, run, rest);
+                                         });
+                  });
 }
 
 /// On a large random graph, an anneal passes minimum-degree greedy in the time that greedy takes.
@@ -136,11 +184,10 @@ void search_plain(const Instance<Weight>& instance, Bracket<Weight>& best, Run& 
     budget.report(best.value);
     if (best.optimal()) return;
 
-    search_kernel(instance, best, budget, [&](const auto& part, auto& bracket, Budget& share) {
-        with_plainest_form(part, bracket, share, [&](const auto& plain, auto& own, Budget& rest) {
-            search_component(plain, own, run, rest);
-        });
-    });
+    if (const auto kernel = kernelize(instance, budget))
+        return search_parts(instance, *kernel, best, run, budget);
+    best.bound(quick_bound(instance, budget));
+    if (!best.optimal() && !budget.exhausted()) search_component(instance, best, run, budget);
 }
 
 /// Improves the bracket of any instance.

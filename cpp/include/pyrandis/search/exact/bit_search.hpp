@@ -58,7 +58,7 @@ class BitSearch {
     template <class Wider>
     static void run(const BitGraph<Wider>& wider, const Wider& candidates, Weight value,
                     Goal<Weight>& goal, double part, Descent<Weight>& descent) {
-        BitSearch search(wider.template reordered<Set>(candidates), descent);
+        BitSearch search(wider.template reordered<Set>(candidates, descent.weights), descent);
         descent.budget.spend(2 * wider.names.size() * candidates.size());
         search.search(search.bits_.graph.all(), value, goal, part, false);
     }
@@ -84,7 +84,10 @@ class BitSearch {
         if (!budget_.spend(bits_.take_work()) || !branching.any()) return;
 
         const double depth = static_cast<double>(limit) / descent_.typical_weight;
-        if (may_reorder && branching.size() * depth >= worth_reordering) {
+        // The weighted cover keeps two sets for each of many cliques, so wide ones cost it dearly.
+        const bool too_wide = !bits_.weights.empty() && Set::capacity == max_bitset_capacity &&
+                              4 * candidates.size() <= Set::capacity;
+        if (may_reorder && (too_wide || branching.size() * depth >= worth_reordering)) {
             return with_bitset(candidates.size(), [&]<class Narrow>(Narrow) {
                 if constexpr (Narrow::capacity <= Set::capacity)
                     BitSearch<Narrow, Weight>::run(bits_.graph, candidates, value, goal, part,

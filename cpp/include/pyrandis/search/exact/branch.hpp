@@ -4,6 +4,7 @@
 #include <tuple>
 
 #include "pyrandis/search/bounds/clique_cover.hpp"
+#include "pyrandis/search/bounds/clique_dual.hpp"
 #include "pyrandis/search/exact/bit_search.hpp"
 #include "pyrandis/search/reduce/reducer.hpp"
 
@@ -24,7 +25,15 @@ struct Workspace {
 
     Budget& budget;
     double typical_weight;
+    bool relaxing = false;  ///< Whether to try the dual of the clique relaxation at the nodes.
     ForEachBitset<Bits> bits{};
+};
+
+/// The costly steps decide structured graphs and only slow down random ones. So they run on credit,
+/// which they earn by removing vertices.
+struct Credit {
+    std::int64_t reductions = 1 << 16;  ///< In units of work.
+    double relaxations = 8;             ///< In calls.
 };
 
 /// Branches live on an explicit stack. A search starts another only on a graph of at most half
@@ -33,10 +42,9 @@ template <class Weight>
 class Brancher {
   public:
     Brancher(const Instance<Weight>& instance, Goal<Weight>& goal, Workspace<Weight>& workspace,
-             std::int64_t credit = initial_credit)
+             Credit credit = {})
         : graph_(instance),
           reducer_(graph_),
-          numbers_(graph_.size()),
           goal_(goal),
           workspace_(workspace),
           budget_(workspace.budget),
@@ -75,11 +83,13 @@ class Brancher {
         double part;
     };
 
-    // The costly reductions decide structured graphs and only slow down random ones. So they run
-    // on credit, in units of work, which they earn by removing vertices.
-    static constexpr std::int64_t initial_credit = 1 << 16;
     static constexpr std::int64_t credit_per_node = 100;
     static constexpr std::int64_t credit_per_vertex = 150;
+    static constexpr double relaxations_per_node = 0.01;
+    static constexpr double relaxations_per_success = 2;
+    static constexpr double relaxation_passes = 8;  ///< More prune more, and cost as much more.
+    static constexpr double worth_ruling_out =
+        0.05;  ///< The part of the vertices that is a success.
     /// From this mean degree on, a graph that earns no credit is better off in the bit search.
     static constexpr std::uint64_t dense_degree = 8;
 
@@ -90,25 +100,54 @@ class Brancher {
     Vertex visit(double part) {
         reduce();
         solve_small_components();
-        if (graph_.n() == 0) {
-            offer({}, 0);
-        } else if (goal_.is_grain(part) || 2 * graph_.n() <= graph_.size()) {
+        if (graph_.n() > 0 && (goal_.is_grain(part) || 2 * graph_.n() <= graph_.original_n())) {
             delegate(part);
-        } else if (!bounded_or_handed_over(part)) {
-            return branching_vertex();
+            return no_vertex;
         }
+        if (relax()) return no_vertex;
+        if (!graph_.touched.empty()) reducer_.reduce(budget_, [] { return false; });
+        if (graph_.n() > 0) return bounded_or_handed_over(part) ? no_vertex : branching_vertex();
+        offer({}, 0);
         return no_vertex;
     }
 
     void reduce() {
         reducer_.reduce(budget_, [] { return false; });
-        credit_ += credit_per_node;
-        if (credit_ <= 0) return;
-        const Vertex n = graph_.n();
-        const std::uint64_t work = graph_.work();
-        reducer_.reduce(budget_, [] { return true; });
-        credit_ +=
-            credit_per_vertex * (n - graph_.n()) - static_cast<std::int64_t>(graph_.work() - work);
+        credit_.reductions += credit_per_node;
+        if (credit_.reductions <= 0) return;
+        const auto balance = [&, n = std::int64_t{graph_.n()}, work = graph_.work()] {
+            return credit_.reductions + credit_per_vertex * (n - graph_.n()) -
+                   static_cast<std::int64_t>(graph_.work() - work);
+        };
+        // The rules for unit weights are cheap enough to finish on an overdraft.
+        reducer_.reduce(budget_, [&] { return graph_.unit() || balance() > 0; });
+        credit_.reductions = balance();
+    }
+
+    /// Returns whether the dual bound settles the node. If not, it may rule out vertices.
+    bool relax() {
+        doubtful_ = no_vertex;
+        credit_.relaxations += relaxations_per_node;
+        if (!workspace_.relaxing || credit_.relaxations < 1 || graph_.n() <= small_graph)
+            return false;
+        const Part<Weight> rest = remaining();
+        Bracket<Weight> bracket{{}, limit(), rest.instance().total()};
+        CliqueDual dual(rest.instance());
+        dual.run(bracket, relaxation_passes, Pace::fixed, budget_);
+        for (Vertex v = 0; !bracket.optimal() && dual.certified() && v < rest.graph.n(); ++v) {
+            if (dual.rules_out(v, limit())) graph_.remove(rest.original[v]);
+        }
+        const auto doubt = [&](Vertex v) {
+            const double x = graph_.contains(rest.original[v]) ? dual.presence(v) : 0;
+            return x * (1 - x) * static_cast<double>(rest.instance().weight(v)) *
+                   rest.graph.degree(v);
+        };
+        if (dual.certified())
+            doubtful_ = rest.original[std::ranges::max(all_vertices(rest.graph), {}, doubt)];
+        const bool success =
+            bracket.optimal() || graph_.n() < (1 - worth_ruling_out) * rest.graph.n();
+        credit_.relaxations += success ? relaxations_per_success - 1 : -1;
+        return bracket.optimal();
     }
 
     /// Leaves only the largest component.
@@ -146,8 +185,11 @@ class Brancher {
 
     bool bounded_or_handed_over(double part) {
         order_by_degree();
-        if (graph_.n() > max_bitset_capacity)
-            return clique_cover_bound(remaining().instance(), budget_) <= limit();
+        if (graph_.n() > max_bitset_capacity) {
+            // On a dense graph this bound is weak, and its copy costs more than the branch.
+            const bool sparse = 8 * graph_.m() < std::uint64_t{graph_.n()} * graph_.n();
+            return sparse && clique_cover_bound(remaining().instance(), budget_) <= limit();
+        }
         return with_bitset(graph_.n(), [&]<class Set>(Set) {
             auto& bits = std::get<BitInstance<Set, Weight>>(workspace_.bits);
             BitGraph<Set>& matrix = bits.graph;
@@ -160,7 +202,8 @@ class Brancher {
             bits.weigh(graph_.weights());
             const Set all = matrix.all();
             const bool bounded = !bits.branching_set(all, limit()).any();
-            const bool dense = 2 * graph_.m() >= dense_degree * graph_.n() && credit_ <= 0;
+            const bool dense =
+                2 * graph_.m() >= dense_degree * graph_.n() && credit_.reductions <= 0;
             const bool shallow =
                 !bounded &&
                 (graph_.n() <= max_bit_search_depth ||
@@ -168,7 +211,8 @@ class Brancher {
                   !bits.unit_cover.branching_set(matrix.adjacency, all, max_bit_search_depth)
                        .any()));
             budget_.spend(bits.take_work() + 3 * graph_.take_work());
-            if (!shallow) return bounded;
+            if (!shallow || (doubtful_ != no_vertex && graph_.n() > max_bit_search_depth))
+                return bounded;
             Goal<Weight> below = goal_.below(graph_.gained);
             Descent<Weight> descent{graph_.weights(), workspace_.typical_weight, budget_};
             BitSearch<Set, Weight>::run(matrix, all, 0, below, part, descent);
@@ -183,14 +227,17 @@ class Brancher {
         for (const Vertex v : vertices_) ++places_[graph_.degree(v) + 1];
         std::partial_sum(places_.begin(), places_.end(), places_.begin());
         order_.resize(vertices_.size());
+        numbers_.resize(graph_.size());
         for (const Vertex v : vertices_) {
             numbers_[v] = places_[graph_.degree(v)]++;
             order_[numbers_[v]] = v;
         }
     }
 
-    /// One of greatest degree, whose neighbours have the least: they are the nearest to reducing.
+    /// Unless the relaxation suggests one: one of greatest degree, whose neighbours have the least:
+    /// they are the nearest to reducing.
     [[nodiscard]] Vertex branching_vertex() const {
+        if (doubtful_ != no_vertex && graph_.contains(doubtful_)) return doubtful_;
         const auto degree = [&](Vertex v) { return graph_.degree(v); };
         return std::ranges::min(std::ranges::equal_range(order_, degree(order_.back()), {}, degree),
                                 {}, [&](Vertex v) {
@@ -203,7 +250,7 @@ class Brancher {
     /// A set of the remaining vertices, with its weight.
     void offer(const Vertices& vertices, Weight value) {
         if (value + graph_.gained > goal_.value)
-            goal_.record(graph_.lifting.lift(graph_.size(), vertices), value + graph_.gained,
+            goal_.record(graph_.lifting.lift(graph_.original_n(), vertices), value + graph_.gained,
                          budget_);
     }
 
@@ -217,7 +264,8 @@ class Brancher {
     Goal<Weight>& goal_;
     Workspace<Weight>& workspace_;
     Budget& budget_;
-    std::int64_t credit_;
+    Credit credit_;
+    Vertex doubtful_ = no_vertex;  ///< Where the relaxation of this node is furthest from a set.
 };
 
 }  // namespace pyrandis::detail

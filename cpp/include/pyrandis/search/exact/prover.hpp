@@ -16,6 +16,13 @@ class Prover {
     /// subtrees that earlier calls finished.
     void run(Bracket<Weight>& best, Budget& budget);
 
+    /// Starts again, with the dual bound at the nodes.
+    void relax() {
+        if (std::exchange(relaxing_, true)) return;
+        floor_ = -1;
+        part_done_ = 0;
+    }
+
     /// A rough estimate, from 0 to 1.
     [[nodiscard]] double part_done() const { return part_done_; }
 
@@ -27,6 +34,7 @@ class Prover {
 
     Instance<Weight> instance_;
     unsigned threads_;
+    bool relaxing_ = false;
     Weight floor_ = -1;
     double typical_weight_ = 1;
     std::uint64_t first_ticket_ = 0;
@@ -48,7 +56,7 @@ void Prover<Weight>::run(Bracket<Weight>& best, Budget& budget) {
     std::atomic<bool> finished = true;
     side_by_side(threads_, budget, [&](unsigned index, Budget& share) {
         goals[index] = {floor_, &walkers[index], &crew};
-        Workspace<Weight> workspace{share, typical_weight_};
+        Workspace<Weight> workspace{share, typical_weight_, relaxing_};
         Brancher(instance_, goals[index], workspace).run();
         if (share.exhausted()) finished = false;
     });

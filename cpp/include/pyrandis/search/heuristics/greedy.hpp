@@ -3,6 +3,7 @@
 
 #include <map>
 
+#include "pyrandis/core/build.hpp"
 #include "pyrandis/core/degree_order.hpp"
 #include "pyrandis/search/instance.hpp"
 
@@ -94,6 +95,27 @@ inline Bracket<> karp_sipser(const Graph& graph, Random& random, Budget& budget)
     });
 }
 
+/// Offers the vertices by weight / (1 + degree), roughly. It is weaker than weighted_greedy, and
+/// several times as quick.
+template <class Weight>
+Vertices static_greedy(const Instance<Weight>& instance, Budget& budget) {
+    constexpr Vertex ranks = 1024;
+    constexpr int dropped_bits = 21;  // Of a float's 23, which leaves 4 ranks to an octave.
+    const Graph& graph = instance.graph;
+    const Rows order = detail::group(ranks, [&](auto put) {
+        for (Vertex v = 0; v < graph.n(); ++v) {
+            const auto ratio =
+                static_cast<float>(static_cast<double>(instance.weight(v)) / (1 + graph.degree(v)));
+            put(ranks - 1 - (std::bit_cast<std::uint32_t>(ratio) >> dropped_bits), v);
+        }
+    });
+    detail::Packing packing(graph);
+    for (const Vertex v : order.entries) {
+        if (!budget.spend(packing.offer(v))) break;
+    }
+    return packing.take();
+}
+
 /// Takes a vertex of greatest weight / (1 + remaining degree), to within 1%.
 template <class Weight>
 Vertices weighted_greedy(const Instance<Weight>& instance, Budget& budget) {
@@ -138,8 +160,9 @@ void improve_greedily(const Instance<Weight>& instance, Bracket<Weight>& best, R
     const auto offer = [&](Vertices set) {
         best.improve(instance, budget.exhausted() ? repair(instance, set) : std::move(set));
     };
-    if (!instance.unit() && budget.spend(instance.graph.n()))
-        offer(weighted_greedy(instance, budget));
+    for (const auto greedy : {static_greedy<Weight>, weighted_greedy<Weight>}) {
+        if (!instance.unit() && budget.spend(instance.graph.n())) offer(greedy(instance, budget));
+    }
     if (!budget.spend(instance.graph.n())) return;
     Bracket<> found = min_degree_greedy(instance.graph, random, budget);
     if (instance.unit()) best.bound(found.upper_bound);

@@ -4,8 +4,8 @@
 #include "pyrandis/core/shape.hpp"
 #include "pyrandis/search/bounds/clique_cover.hpp"
 #include "pyrandis/search/heuristics/greedy.hpp"
+#include "pyrandis/search/reduce/blow_up.hpp"
 #include "pyrandis/search/reduce/crown.hpp"
-#include "pyrandis/search/reduce/reducer.hpp"
 
 namespace pyrandis {
 
@@ -15,6 +15,10 @@ struct Kernel {
     Lifting lifting;
     Weight gained = 0;  ///< What the lifting adds to a set of the components.
     bool crownless = false;
+
+    [[nodiscard]] double largest() const {
+        return components.empty() ? 0 : components.back().graph.n();
+    }
 };
 
 namespace detail {
@@ -22,29 +26,48 @@ namespace detail {
 /// Above this many vertices a pass over the graph is a noticeable part of a short run.
 inline constexpr Vertex large_graph = 10'000;
 
-/// Returns whether it is known that no crown is left.
+/// Returns whether it is known that no set has more than half of the remaining vertices.
 template <class Weight>
 bool apply_reductions(Residual<Weight>& residual, Budget& budget) {
     // The costly rules get this part of the stage's budget on trust, and more as vertices go. More
     // trust finds reductions that start late, and slows down random graphs, which have none.
     constexpr double trusted = 0.03;
     const auto allowance = [&] { return trusted + residual.part_removed() - budget.fraction(); };
-    const auto worthwhile = [&] { return allowance() > 0; };
+    // The weighted rules can go on finding a little for a long time. So however large the budget,
+    // each of their stages starts with a few passes of credit, and earns more by removals.
+    constexpr double least_credit = 1e6;
+    constexpr double passes_on_credit = 100;
+    constexpr double credit_per_removal = 1e5;
+    const auto credit = [&] {
+        return least_credit + passes_on_credit * static_cast<double>(residual.n() + residual.m());
+    };
+    const auto worthwhile = [&] {
+        return
+            [&, first = credit(), n = static_cast<double>(residual.n()), began = residual.work()] {
+                const double balance = first + credit_per_removal * (n - residual.n()) -
+                                       static_cast<double>(residual.work() - began);
+                return (residual.unit() || balance > 0) && allowance() > 0;
+            };
+    };
     Reducer reducer(residual);
-    reducer.reduce_all(budget, worthwhile);
+    reducer.reduce_all(budget, worthwhile());
+    bool crownless = false;
     try {
-        while (residual.unit()) {
-            const double part = is_bipartite(residual, residual.vertices(), budget)
-                                    ? 1
-                                    : std::min(allowance(), 1.0);
-            if (part <= 0) break;
-            if (!budget.lend(budget.share(part),
-                             [&](Budget& share) { return take_crown(residual, share); }))
-                return true;
-            reducer.reduce(budget, worthwhile);
+        while (!crownless) {
+            // The crown solves a bipartite graph, and so then gets all that is left.
+            double work = budget.work_left();
+            if (!is_bipartite(residual, residual.vertices(), budget))
+                work = std::min(work * allowance(),
+                                residual.unit() ? Budget::unlimited : 3 * credit());
+            if (!(work > 0)) break;
+            crownless = !budget.lend(budget.slice(work),
+                                     [&](Budget& share) { return take_crown(residual, share); });
+            if (!crownless) reducer.reduce(budget, worthwhile());
         }
     } catch (const Interrupted&) {  // NOLINT(bugprone-empty-catch): what was reduced stays so.
     }
+    if (residual.unit()) return crownless;
+    blow_up(residual, reducer, budget, worthwhile());
     return false;
 }
 
@@ -81,7 +104,8 @@ namespace detail {
 
 template <class Weight>
 Weight quick_bound(const Instance<Weight>& instance, Budget& budget) {
-    constexpr double share_if_large = 0.03;
+    // Without weights, a large graph is most likely random, and then this bound is weak.
+    const double share_if_large = instance.unit() ? 0.03 : 0.15;
     return budget.lend(budget.share(instance.graph.n() <= large_graph ? 1 : share_if_large),
                        [&](Budget& share) { return clique_cover_bound(instance, share); });
 }
@@ -147,33 +171,30 @@ void search_in_rounds(const Kernel<Weight>& kernel, std::vector<Bracket<Weight>>
 
 /// Improves `best` by calling search(component, its bracket, its budget) for each component.
 template <class Weight, class Search>
-void search_kernel(const Instance<Weight>& instance, Bracket<Weight>& best, Budget& budget,
-                   Search search) {
-    const std::optional<Kernel<Weight>> kernel = kernelize(instance, budget);
-    if (!kernel) {
-        best.bound(detail::quick_bound(instance, budget));
-        if (!best.optimal() && !budget.exhausted()) search(instance, best, budget);
-        return;
-    }
-
+void search_kernel(const Instance<Weight>& instance, const Kernel<Weight>& kernel,
+                   Bracket<Weight>& best, Budget& budget, Search search) {
     const Membership start = membership(instance.graph.n(), best.vertices);
     std::vector<Bracket<Weight>> brackets;
-    for (const Part<Weight>& part : kernel->components) {
+    for (const Part<Weight>& part : kernel.components) {
         Bracket<Weight>& bracket = brackets.emplace_back(
             Bracket<Weight>::of(part.instance(), repair(part.graph, part.restrict(start))));
+        // Of a set of the whole, nothing is left in the vertices that structions have added.
+        if (part.original.back() >= instance.graph.n())
+            bracket.improve(part.instance(),
+                            repair(part.graph, weighted_greedy(part.instance(), budget)));
         bracket.bound(detail::quick_bound(part.instance(), budget));
-        if (kernel->crownless) bracket.bound(part.graph.n() / 2);
+        if (kernel.crownless) bracket.bound(part.graph.n() / 2);
     }
-    detail::search_in_rounds(*kernel, brackets, budget, search);
+    detail::search_in_rounds(kernel, brackets, budget, search);
 
     Vertices found;
-    Weight bound = kernel->gained;
+    Weight bound = kernel.gained;
     for (std::size_t i = 0; i < brackets.size(); ++i) {
         for (const Vertex v : brackets[i].vertices)
-            found.push_back(kernel->components[i].original[v]);
+            found.push_back(kernel.components[i].original[v]);
         bound += brackets[i].upper_bound;
     }
-    best.improve(instance, kernel->lifting.lift(instance.graph.n(), found));
+    best.improve(instance, kernel.lifting.lift(instance.graph.n(), found));
     best.bound(bound);
 }
 

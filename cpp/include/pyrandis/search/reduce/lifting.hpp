@@ -18,6 +18,9 @@ class Lifting {
         witnesses_.end_row();
     }
 
+    /// Notes that reductions have added the vertices below this.
+    void allow(Vertex slots) { slots_ = std::max(slots_, slots); }
+
     void truncate(Vertex size) {
         choices_.resize(size);
         witnesses_.offsets.resize(size + 1);
@@ -26,13 +29,14 @@ class Lifting {
 
     /// Extends an independent set of the reduced graph to one of the original, on n vertices.
     [[nodiscard]] Vertices lift(Vertex n, std::span<const Vertex> vertices) const {
-        Membership set = membership(n, vertices);
+        Membership set = membership(std::max(n, slots_), vertices);
         for (Vertex i = size(); i-- > 0;) {
             const bool any =
                 std::ranges::any_of(witnesses_[i], [&](Vertex w) { return set[w] != 0; });
             const Vertex v = any ? choices_[i].if_any : choices_[i].if_none;
             if (v != no_vertex) set[v] = 1;
         }
+        set.resize(n);
         return members(set);
     }
 
@@ -44,6 +48,7 @@ class Lifting {
 
     std::vector<Choice> choices_;
     Rows witnesses_;
+    Vertex slots_ = 0;
 };
 
 }  // namespace pyrandis

@@ -15,6 +15,7 @@ class Residual {
         std::size_t reweighings;
         Vertex choices;
         Weight gained;
+        Weight total;
     };
 
     /// Vertices whose neighbourhoods have changed, perhaps with repeats. The reductions empty it.
@@ -28,6 +29,8 @@ class Residual {
           degrees_(size()),
           present_(size(), 1),
           weights_(instance.weights.begin(), instance.weights.end()),
+          total_(instance.total()),
+          original_n_(size()),
           n_(size()),
           m_(instance.graph.m()) {
         for (Vertex v = 0; v < n_; ++v) {
@@ -36,11 +39,13 @@ class Residual {
         }
     }
 
-    /// The number of vertices, with the removed ones.
+    /// The number of vertices, with the removed and the added ones.
     [[nodiscard]] Vertex size() const { return static_cast<Vertex>(rows_.size()); }
-    [[nodiscard]] double part_removed() const { return 1 - n_ / std::max<double>(size(), 1); }
+    [[nodiscard]] Vertex original_n() const { return original_n_; }
+    [[nodiscard]] double part_removed() const { return 1 - n_ / std::max<double>(original_n_, 1); }
     [[nodiscard]] bool unit() const { return weights_.empty(); }
     [[nodiscard]] Weight weight(Vertex v) const { return unit() ? Weight{1} : weights_[v]; }
+    [[nodiscard]] Weight total() const { return total_; }
     [[nodiscard]] std::span<const Weight> weights() const { return weights_; }
     [[nodiscard]] Vertex n() const { return n_; }
     [[nodiscard]] std::uint64_t m() const { return m_; }
@@ -104,15 +109,14 @@ class Residual {
     [[nodiscard]] std::uint64_t work() const { return work_; }
     std::uint64_t take_work() const { return work_ - std::exchange(work_taken_, work_); }
 
+    void charge(std::uint64_t work) const { work_ += work; }
+
     void remove(Vertex v) {
-        present_[v] = 0;
-        --n_;
-        m_ -= degrees_[v];
+        withdraw(v);
         for (const Vertex u : neighbors(v)) {
             --degrees_[u];
             touched.push_back(u);
         }
-        changes_.push_back({v, no_vertex});
     }
 
     /// Puts v in the set.
@@ -120,13 +124,44 @@ class Residual {
         lifting.choose({}, no_vertex, v);
         gained += weight(v);
         remove(v);
-        for (const Vertex u : neighbors(v)) remove(u);
+        if (2 * degree(v) <= n_ || 2 * m_ < std::uint64_t{n_} * n_ / 4) {
+            for (const Vertex u : neighbors(v)) remove(u);
+            return;
+        }
+        // Most of a dense graph goes, and listing the rest is quicker than touching it edge by
+        // edge.
+        for (const Vertex u : neighbors(v)) {
+            withdraw(u);
+            for (const Vertex w : row(u)) degrees_[w] -= present_[w];
+        }
+        list_vertices(touched);
     }
 
     void reweigh(Vertex v, Weight weight) {
+        total_ += weight - weights_[v];
         old_weights_.emplace_back(v, std::exchange(weights_[v], weight));
         touched.push_back(v);
         if (!is_hub(v, 1)) std::ranges::copy(neighbors(v), std::back_inserter(touched));
+    }
+
+    /// The neighbours must be in increasing order.
+    Vertex add_vertex(Weight weight, const Vertices& neighbors) {
+        const Vertex v = size();
+        const auto degree = static_cast<Vertex>(neighbors.size());
+        rows_.push_back({neighbors.data(), degree, no_vertex});
+        own(rows_.back());
+        degrees_.push_back(degree);
+        present_.push_back(1);
+        weights_.push_back(weight);
+        total_ += weight;
+        for (const Vertex u : neighbors) append(u, v);
+        ++n_;
+        m_ += degree;
+        work_ += 40 + 6 * degree;
+        touched.push_back(v);
+        changes_.push_back({v, v});
+        lifting.allow(size());
+        return v;
     }
 
     /// Makes v adjacent to each of the others. Overwrites `scratch`.
@@ -146,7 +181,7 @@ class Residual {
     }
 
     [[nodiscard]] Checkpoint checkpoint() const {
-        return {changes_.size(), old_weights_.size(), lifting.size(), gained};
+        return {changes_.size(), old_weights_.size(), lifting.size(), gained, total_};
     }
 
     void restore(const Checkpoint& checkpoint) {
@@ -157,20 +192,48 @@ class Residual {
                 present_[u] = 1;
                 ++n_;
                 m_ += degrees_[u];
+            } else if (u == v) {
+                for (const Vertex w : row(v)) pop_entry(w);
+                --n_;
+                m_ -= degrees_[v];
+                disown(rows_[v]);
+                rows_.pop_back();
+                degrees_.pop_back();
+                present_.pop_back();
             } else {
-                for (const Vertex end : {u, v}) {
-                    copies_[rows_[end].copy].entries.pop_back();
-                    --rows_[end].length;
-                    --degrees_[end];
-                }
+                pop_entry(u);
+                pop_entry(v);
                 --m_;
             }
         }
         for (; old_weights_.size() > checkpoint.reweighings; old_weights_.pop_back())
             weights_[old_weights_.back().first] = old_weights_.back().second;
+        if (!unit()) weights_.resize(size());
         lifting.truncate(checkpoint.choices);
         gained = checkpoint.gained;
+        total_ = checkpoint.total;
         touched.clear();
+    }
+
+    /// Gives up all checkpoints, and with them the removed vertices' place in the rows. Calls
+    /// visit(v), perhaps repeatedly, for the vertices near the changes since the last call.
+    template <class Visit>
+    void commit(Visit visit) {
+        for (const auto [u, v] : changes_) {
+            if (v == no_vertex) {
+                for (const Vertex w : neighbors(u)) {
+                    compact(w);
+                    visit(w);
+                }
+                disown(rows_[u]);
+            } else {
+                visit(u);
+                visit(v);
+            }
+        }
+        for (const auto& [v, weight] : old_weights_) visit(v);
+        changes_.clear();
+        old_weights_.clear();
     }
 
   private:
@@ -199,26 +262,75 @@ class Residual {
         list.resize(count);
     }
 
+    /// Removes v, but for the degrees of its neighbours.
+    void withdraw(Vertex v) {
+        present_[v] = 0;
+        --n_;
+        m_ -= degrees_[v];
+        total_ -= weight(v);
+        changes_.push_back({v, no_vertex});
+    }
+
+    /// Makes a row that is read in place a copy, which can change.
+    Copy& own(Row& row) {
+        if (row.copy != no_vertex) return copies_[row.copy];
+        if (spare_copies_.empty()) {
+            spare_copies_.push_back(static_cast<std::uint32_t>(copies_.size()));
+            copies_.emplace_back();
+        }
+        Copy& copy = copies_[row.copy = spare_copies_.back()];
+        spare_copies_.pop_back();
+        copy.entries.assign(row.data, row.data + row.length);
+        copy.sorted = row.length;
+        row.data = copy.entries.data();
+        return copy;
+    }
+
+    void disown(Row& row) {
+        if (row.copy != no_vertex) spare_copies_.push_back(row.copy);
+        row = {nullptr, 0, no_vertex};
+    }
+
     void append(Vertex v, Vertex entry) {
         Row& row = rows_[v];
-        if (row.copy == no_vertex) {
-            row.copy = static_cast<std::uint32_t>(copies_.size());
-            copies_.push_back({{row.data, row.data + row.length}, row.length});
-        }
-        copies_[row.copy].entries.push_back(entry);
-        row.data = copies_[row.copy].entries.data();
+        Copy& copy = own(row);
+        if (copy.sorted == row.length && (row.length == 0 || copy.entries.back() < entry))
+            ++copy.sorted;
+        copy.entries.push_back(entry);
+        row.data = copy.entries.data();
         ++row.length;
         ++degrees_[v];
         touched.push_back(v);
     }
 
+    void pop_entry(Vertex v) {
+        Copy& copy = copies_[rows_[v].copy];
+        copy.entries.pop_back();
+        copy.sorted = std::min(copy.sorted, copy.entries.size());
+        --rows_[v].length;
+        --degrees_[v];
+    }
+
+    /// Once a third of a row is removed vertices, rewriting it costs less than reading them.
+    void compact(Vertex v) {
+        if (2 * rows_[v].length <= 3 * degrees_[v] + 4) return;
+        Copy& copy = own(rows_[v]);
+        std::erase_if(copy.entries, [&](Vertex u) { return !contains(u); });
+        copy.sorted = std::ranges::is_sorted_until(copy.entries) - copy.entries.begin();
+        rows_[v].length = degrees_[v];
+    }
+
     Buffer<Row> rows_;
     std::vector<Copy> copies_;
+    std::vector<std::uint32_t> spare_copies_;
     Buffer<Vertex> degrees_;
     Membership present_;
     std::vector<Weight> weights_;
     std::vector<std::pair<Vertex, Weight>> old_weights_;
-    std::vector<Edge> changes_;  ///< An edge added, or with v = no_vertex a vertex removed.
+    /// An edge added, or with v = u a vertex added, or with v = no_vertex a vertex removed.
+    std::vector<Edge> changes_;
+    Weight total_;
+    Vertex original_n_;
     Vertex n_;
     std::uint64_t m_;
     mutable std::uint64_t work_ = 0;
