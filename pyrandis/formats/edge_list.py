@@ -311,6 +311,15 @@ def _build(edges: _Edges, counts: _Counts | None) -> Graph:
     return Graph._from_pairs(labels, indices.reshape(-1, 2), reading=reading, open=not counts)
 
 
+def _continues_the_first_row(pairs: Indices) -> bool:
+    """Whether 0,1 is followed by 0,2 and 0,3 and so on, for longer than chance explains. So begins
+    a list whose vertices were numbered as they were found."""
+    in_line = (pairs[:, 0] == 0) & (pairs[:, 1] == np.arange(2, len(pairs) + 2))
+    run, vertices = int(np.argmin(np.append(in_line, False))), len(number_ids(pairs.ravel())[0])
+    chance = min(1, np.count_nonzero(pairs == 0) / vertices)
+    return run > 2 and bool(chance**run < 1e-9)
+
+
 def _take_numeric_header(table: Table, ends: Indices) -> bool:
     """Whether a first row of ids is a header: "n m", or the 0,1 of pandas."""
     first, (n, m), rest = table.rows[0], ends[:2].tolist(), ends[2:]
@@ -322,7 +331,10 @@ def _take_numeric_header(table: Table, ends: Indices) -> bool:
         # pandas writes no comments, and blanks only on request, while most plain lists begin 0 1.
         plain = table.delimiter == BLANKS and np.isin(rest, (0, 1)).any()
         commented = any(row.line < first.line for row in table.comments)
-        heads, belongs = not (repeated or plain or commented), True
+        heads, belongs = (
+            not (repeated or plain or commented or _continues_the_first_row(pairs)),
+            True,
+        )
     elif len(first.filled()) == 2:
         distinct, rows = len(number_ids(rest)[0]), len(rest) // 2
         within = rest.min() >= 0 and rest.max() < n + (rest.min() > 0)

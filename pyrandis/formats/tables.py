@@ -26,6 +26,7 @@ _SAMPLE_LINES = 200
 _BYTES_PER_ROW = 500
 _ENCLOSED = re.compile(r'(?<![^\s,;|"])"[^"]*"|\([^()]*\)|\[[^][]*\]|\{.*\}')
 _ENCLOSED_FIELD = re.compile(r'"[^"]*"|(?<!\S)(\([^"()]*\)|\[[^]["]*\])(?!\S)|( #( .*)?$)')
+_SPACED_NUMBERS = re.compile(r"[\d.+-]+(( +|\t)[\d.+-]+)+")
 _DECIMAL_COMMAS = re.compile(r"[^\s,]+ +[^\s,]+( +[+-]?\d+(,\d+)?)+")
 
 
@@ -303,5 +304,7 @@ def _find_delimiter(lines: Iterable[str]) -> str:
     if commas_are_decimal:
         return BLANKS
     everywhere = [mark for mark in "\t;,|" if all(mark in line for line in sample)]
+    if not everywhere and all(map(_SPACED_NUMBERS.fullmatch, sample)):
+        return BLANKS  # Tabs in some lines, and blanks in others.
     mostly = [mark for mark in "\t;,|" if 2 * sum(mark in line for line in later) > len(later)]
     return (everywhere or mostly or [BLANKS])[0]

@@ -263,6 +263,16 @@ def test_counts_that_no_edge_could_be_are_a_header(tmp_path):
     assert (ri.read(tmp_path / "g").n, edge_set(ri.read(tmp_path / "g"))) == (3000, edge_set(graph))
 
 
+def test_a_crawl_that_begins_like_the_header_of_pandas(tmp_path):
+    rest = [(v, v + 1) for v in range(3, 500)]
+    np.savetxt(tmp_path / "g", [*((0, v) for v in range(1, 11)), *rest], "%d", "\t")
+    assert ri.read(tmp_path / "g").m == 10 + len(rest)
+    for neighbors in (range(2, 4), [*range(2, 12), *range(13, 500, 2)]):
+        np.savetxt(tmp_path / "g", [(0, 1), *((0, v) for v in neighbors), *rest], "%d", "\t")
+        with pytest.raises(ValueError, match="may be a header or an edge"):
+            ri.read(tmp_path / "g")
+
+
 def test_tuples_in_networkx_lists(tmp_path):
     grid = nx.grid_2d_graph(3, 3)
     for data in (True, False):
@@ -290,6 +300,7 @@ def test_tuples_in_networkx_lists(tmp_path):
         ("source target type\n1 3 \n2 3 friend\n1 2 \n", "1-2 1-3 2-3"),
         ("source,target\n% fat,age\nage,bmi\n# age,bmi\n", "% fat-age age-bmi"),
         ('source,target\n5" a,6" b\n', '5" a-6" b'),
+        ("30  14\n30\t33\n3\t30\n33\t3\n", "3-30 3-33 14-30 30-33"),
         ("a b # note\nb c\n", "a-b b-c"),
         ('# Nodes: 5 Edges: 1\n"source" "target"\n"a" "b"\n"c"\n"d"\n"e"\n', "a-b"),
         ('# Nodes: 1 Edges: 0\n"source" "target"\n"a"\n', ""),
