@@ -50,9 +50,14 @@ bool apply_reductions(Residual<Weight>& residual, Budget& budget) {
             };
     };
     Reducer reducer(residual);
-    reducer.reduce_all(budget, worthwhile());
     bool crownless = false;
     try {
+        // The weighted rules would spoil a bipartite graph for the crown, unless they empty it.
+        constexpr double emptied_by_rules = 3;  // A mean degree.
+        if (!residual.unit() && 2.0 * residual.m() > emptied_by_rules * residual.n() &&
+            is_bipartite(residual, residual.vertices(), budget))
+            take_crown(residual, budget);
+        reducer.reduce_all(budget, worthwhile());
         while (!crownless) {
             // The crown solves a bipartite graph, and so then gets all that is left.
             double work = budget.work_left();
