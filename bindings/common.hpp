@@ -84,7 +84,9 @@ void bind_models(py::module_& module);
 void bind_formats(py::module_& module);
 void bind_search(py::module_& module);
 void bind_proofs(py::module_& module);
-void bind_gibbs(py::module_& module);
+void bind_chains(py::module_& module);
+void bind_counting(py::module_& module);
+void bind_cavity(py::module_& module);
 void bind_landscape(py::module_& module);
 void bind_expansion(py::module_& module);
 

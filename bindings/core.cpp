@@ -107,7 +107,9 @@ PYBIND11_MODULE(_core, module) {
     bind_formats(module);
     bind_search(module);
     bind_proofs(module);
-    bind_gibbs(module);
+    bind_chains(module);
+    bind_counting(module);
+    bind_cavity(module);
     bind_landscape(module);
     bind_expansion(module);
 }

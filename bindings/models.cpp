@@ -12,6 +12,15 @@ auto generator(Graph (*generate)(std::uint64_t, Parameter, std::uint64_t, Watche
     };
 }
 
+auto planter(Planted (*plant)(std::uint64_t, std::uint64_t, std::uint64_t, std::uint64_t,
+                              const Control&)) {
+    return [plant](std::uint64_t n, std::uint64_t k, std::uint64_t parameter, std::uint64_t seed) {
+        Planted result =
+            run([&](Control& control) { return plant(n, k, parameter, seed, control); });
+        return py::make_tuple(std::move(result.graph), to_array(result.sigma));
+    };
+}
+
 }  // namespace
 
 void bind_models(py::module_& module) {
@@ -20,6 +29,7 @@ void bind_models(py::module_& module) {
     module.def("check_gnm_star", &check_gnm_star);
     module.def("check_random_regular", &check_random_regular);
     module.def("check_planted", &check_planted);
+    module.def("check_planted_regular", &check_planted_regular);
 
     module.def("gnp", generator(&gnp));
     module.def("gnm", generator(&gnm));
@@ -31,11 +41,8 @@ void bind_models(py::module_& module) {
         });
     });
     module.def("random_regular", generator(&random_regular));
-    module.def(
-        "planted", [](std::uint64_t n, std::uint64_t k, std::uint64_t m, std::uint64_t seed) {
-            Planted result = run([&](Control& control) { return planted(n, k, m, seed, control); });
-            return py::make_tuple(std::move(result.graph), to_array(result.sigma));
-        });
+    module.def("planted", planter(&planted));
+    module.def("planted_regular", planter(&planted_regular));
 }
 
 }  // namespace pyrandis::bindings

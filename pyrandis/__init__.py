@@ -13,6 +13,7 @@ require_current_core()
 
 from ._core import OutOfReach
 from .formats import read, read_all, write
+from .gibbs.beliefs import Beliefs, belief_propagation
 from .gibbs.counting import (
     count,
     independence_polynomial,
@@ -20,26 +21,36 @@ from .gibbs.counting import (
     mean_size,
     partition_function,
 )
-from .gibbs.estimates import Estimate, estimate_log_count, estimate_log_partition_function
+from .gibbs.estimates import (
+    Estimate,
+    estimate_curve,
+    estimate_log_count,
+    estimate_log_partition_function,
+)
 from .gibbs.mixing import autocorrelation_time, chain_agreement, mixing_time
 from .gibbs.process import Run, metropolis
 from .gibbs.sampling import sample
+from .gibbs.tempering import Tempering, tempering
 from .graph import Graph
-from .models import gnm, gnm_star, gnp, planted, random_regular
+from .models import gnm, gnm_star, gnp, planted, planted_regular, random_regular
 from .search import Interrupted, Solution, max_clique, min_vertex_cover, solve
 
 __version__ = "0.2.0"
 
 __all__ = [
+    "Beliefs",
     "Estimate",
     "Graph",
     "Interrupted",
     "OutOfReach",
     "Run",
     "Solution",
+    "Tempering",
     "autocorrelation_time",
+    "belief_propagation",
     "chain_agreement",
     "count",
+    "estimate_curve",
     "estimate_log_count",
     "estimate_log_partition_function",
     "gnm",
@@ -54,11 +65,13 @@ __all__ = [
     "mixing_time",
     "partition_function",
     "planted",
+    "planted_regular",
     "random_regular",
     "read",
     "read_all",
     "sample",
     "solve",
+    "tempering",
     "write",
 ]
 

@@ -45,6 +45,8 @@ def gnm(n: int, m: int, seed: int, /) -> Graph: ...
 def gnm_star(n: int, m: int, seed: int, /) -> tuple[Graph, int]: ...
 def random_regular(n: int, d: int, seed: int, /) -> Graph: ...
 def planted(n: int, k: int, m: int, seed: int, /) -> tuple[Graph, _Indices]: ...
+def check_planted_regular(n: int, k: int, d: int, /) -> None: ...
+def planted_regular(n: int, k: int, d: int, seed: int, /) -> tuple[Graph, _Indices]: ...
 
 # formats
 
@@ -118,12 +120,13 @@ def apply_rule(
 # gibbs
 
 _Ragged: TypeAlias = tuple[_Indices, list[int]]
+_Floats: TypeAlias = NDArray[np.float64]
 
 class Simulation:
     __members__: ClassVar[dict[str, Simulation]]
 
 class Chain:
-    def describe(self) -> tuple[int, int, _Indices, _Indices, _Indices]: ...
+    def describe(self) -> tuple[int, int, _Indices, _Indices, _Indices, _Floats]: ...
 
 def start_chains(
     graph: Graph,
@@ -137,6 +140,7 @@ def start_chains(
 ) -> list[Chain]: ...
 def advance_chains(
     chains: Sequence[Chain],
+    fugacity: float,
     steps: int,
     times: Sequence[int],
     until_size: int,
@@ -188,11 +192,42 @@ def integrate(
     k: int,
     start: ArrayLike,
     sweeps: int,
+    stops: int,
     threads: int,
     seed: int,
     progress: Progress | None,
     /,
-) -> tuple[float, list[list[float]]]: ...
+) -> tuple[list[float], _Floats]: ...
+def tempering(
+    graph: Graph,
+    fugacities: Sequence[float],
+    start: ArrayLike,
+    steps: int,
+    times: Sequence[int],
+    threads: int,
+    seed: int,
+    progress: Progress | None,
+    /,
+) -> tuple[list[_Indices], _Indices, _Indices, int, _Floats]: ...
+def belief_propagation(
+    graph: Graph,
+    fugacities: _Floats,
+    start: ArrayLike | None,
+    tolerance: float,
+    max_sweeps: int,
+    threads: int,
+    seed: int,
+    progress: Progress | None,
+    /,
+) -> tuple[_Floats, float, float, bool, int]: ...
+
+class Populations:
+    def __init__(
+        self, d: float, log_fugacity: float, density: float, size: int, count: int, seed: int, /
+    ) -> None: ...
+    def hold(
+        self, depth: float, settling: int, sweeps: int, threads: int, /
+    ) -> list[list[float]]: ...
 
 # landscape
 

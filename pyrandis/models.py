@@ -68,11 +68,26 @@ def planted(
     return Graph._of(adjacency, model="planted", seed=seed), sigma
 
 
+def planted_regular(n: int, k: int, d: int, *, seed: int | None = None) -> tuple[Graph, Indices]:
+    """A d-regular graph and a uniform k-set with no edge inside it.
+
+    Up to `theory.condensation_density`, the pair is like a large random regular graph and a uniform
+    one of its k-sets. The law is exactly uniform if d is at most 4, and otherwise nearly.
+    """
+    seed = resolve_seed(seed)
+    adjacency, sigma = _core.planted_regular(
+        natural("n", n), natural("k", k), natural("d", d), seed
+    )
+    return Graph._of(adjacency, model="planted_regular", seed=seed), sigma
+
+
+PLANTED_MODELS = ("planted", "planted_regular")
 MODELS: dict[str, Callable[..., Any]] = {
     "gnm": gnm,
     "gnp": gnp,
     "gnm_star": gnm_star,
     "planted": planted,
+    "planted_regular": planted_regular,
     "random_regular": random_regular,
     "regular": random_regular,
 }
@@ -111,3 +126,5 @@ def check_parameters(model: str, parameters: dict[str, Any]) -> None:
             _core.check_random_regular(n, natural("d", d))
         case "planted":
             _core.check_planted(n, natural("k", parameters["k"]), _edge_count(n, m, d))
+        case "planted_regular":
+            _core.check_planted_regular(n, natural("k", parameters["k"]), natural("d", d))

@@ -116,6 +116,44 @@ def test_every_feasible_regular_graph_is_generated():
             assert set(ri.Graph(graph.edges(), n).degrees()) == {d}
 
 
+@pytest.mark.parametrize(("n", "k", "d"), [(6, 2, 2), (6, 2, 3), (6, 3, 1)])
+def test_planted_regular_law(n, k, d):
+    law = {
+        (sigma, g): 1
+        for sigma in itertools.combinations(range(n), k)
+        for g in graphs_with(n, n * d // 2, lambda pair, sigma=sigma: not pair <= set(sigma))
+        if Counter(itertools.chain(*g)) == dict.fromkeys(range(n), d)
+    }
+    pairs = [ri.planted_regular(n, k, d, seed=seed) for seed in range(15000)]
+    samples = [(tuple(sigma.tolist()), edge_set(g)) for g, sigma in pairs]
+    assert fits(samples, law)
+    assert not fits(samples, {x: 1.3 if frozenset((0, 1)) in x[1] else 1 for x in law})
+
+
+def test_a_switched_planted_graph_is_a_regular_one_weighted_by_its_sets():
+    n, k, d = 12, 4, 5
+    uniform = [ri.count(ri.random_regular(n, d, seed=seed), k) for seed in range(6000)]
+    planted = [ri.count(ri.planted_regular(n, k, d, seed=seed)[0], k) for seed in range(2000)]
+    weighted = np.average(uniform, weights=uniform)
+    assert np.mean(planted) == pytest.approx(weighted, rel=0.04)
+    assert np.mean(uniform) < 0.92 * weighted
+
+
+def test_every_feasible_planted_regular_graph_is_generated():
+    cases = [
+        (n, k, d) for n in range(1, 17) for d in range(n) for k in {0, 1, n // 3, n // 2, n - d}
+    ]
+    for n, k, d in [*cases, (200, 100, 100), (200, 60, 140), (4000, 260, 100), (1000, 500, 3)]:
+        if n * d % 2 == 0 and (d == 0 or k <= min(n // 2, n - d)):
+            graph, sigma = ri.planted_regular(n, k, d, seed=n)
+            assert set(ri.Graph(graph.edges(), n).degrees()) == {d}
+            assert len(set(sigma)) == k
+            assert not np.isin(graph.edges(), sigma).all(axis=1).any()
+        else:
+            with pytest.raises(ValueError, match=r"must be even|k must be at most"):
+                ri.planted_regular(n, k, d)
+
+
 def test_extreme_densities():
     assert [ri.gnm(n, 0).n for n in (0, 1)] == [0, 1]
     assert ri.gnm(60, 1770).m == ri.gnp(60, 1).m == 1770

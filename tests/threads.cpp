@@ -1,8 +1,10 @@
 // Every use of threads in the library, briefly, for ThreadSanitizer. .ci/run builds and runs it.
 #include <iostream>
 
+#include "pyrandis/gibbs/belief.hpp"
 #include "pyrandis/gibbs/estimate.hpp"
 #include "pyrandis/gibbs/sample.hpp"
+#include "pyrandis/gibbs/tempering.hpp"
 #include "pyrandis/models/uniform.hpp"
 #include "pyrandis/search/solve.hpp"
 
@@ -59,9 +61,18 @@ void a_team_survives_a_throw() {
 void chains() {
     Control control;
     const Graph graph = gnm(40, 80, 1, control);
-    check(integrate(graph, 1, 5, {}, {.sweeps = 100, .threads = threads}, control).size() == 32,
-          "estimates");
+    const auto stops = integrate(graph, 1, 5, {}, {.sweeps = 100, .threads = threads}, control);
+    check(stops[0].rising.back().integral > 0, "estimates");
     check(sample_uniform(graph, 8, {100, 1e9, threads, 1}, control).size() == 100, "samples");
+
+    const Graph large = gnm(20'000, 50'000, 1, control);
+    const std::array ladder{1.0, 1.01, 1.02};
+    check(tempering(large, ladder, {}, {500'000, {0, 100'000}, threads, 1}, control).swap_rates[0] >
+              0,
+          "tempering");
+    const std::vector<double> fugacities(large.n(), 0.5);
+    check(belief_propagation(large, fugacities, nullptr, {.threads = threads}, control).converged,
+          "beliefs");
 }
 
 }  // namespace

@@ -20,6 +20,8 @@ def add_commands(commands: Commands) -> None:
     parser.add_argument("out", help="the folder of a sweep")
     parser.add_argument("--x", help="a parameter; default: the one with the most values")
     parser.add_argument("--y", help="a measured column; default: the first")
+    for axis in "xy":
+        parser.add_argument(f"--log-{axis}", action="store_true", help=f"a logarithmic {axis} axis")
     parser.add_argument(
         "-o", "--output", metavar="FILE", help="PNG, PDF or SVG; default: OUT/plot.png"
     )
@@ -69,8 +71,8 @@ def run_plot(arguments: argparse.Namespace) -> int:
     numeric = [name for name in table.attrs["parameters"] if table[name].dtype.kind in "iuf"]
     x = arguments.x or max(numeric or ["n"], key=lambda name: table[name].nunique())
     y = arguments.y or ("log_count" if "log_count" in table else table.attrs["measured"][0])
-    figure, picture = Figure(figsize=(7, 4.5), layout="constrained"), io.BytesIO()
-    against(table, x, y, figure.add_subplot())
+    figure, picture = Figure(figsize=(8.5, 4.5), layout="constrained"), io.BytesIO()
+    against(table, x, y, figure.add_subplot(), **pick(arguments, "log_x", "log_y"))
     figure.savefig(picture, format=Path(output).suffix[1:] or "png", dpi=150)
     with replacing(output) as stream:
         stream.write(picture.getvalue())

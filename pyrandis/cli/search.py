@@ -151,7 +151,7 @@ def run_generate(arguments: argparse.Namespace) -> int:
     )
     graph, sigma = load_graph(arguments)
     if arguments.planted and sigma is None:
-        raise ValueError("--planted needs the planted model, as in planted:n=1000,k=200,d=20")
+        raise ValueError("--planted needs a planted model, as in planted:n=1000,k=200,d=20")
     write(graph, arguments.output, format=output_format)
     if arguments.planted and sigma is not None:
         write_solution(graph, sigma, arguments.planted)

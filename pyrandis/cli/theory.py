@@ -3,7 +3,7 @@
 import argparse
 from typing import Any
 
-from .._arguments import natural
+from .._arguments import natural, resolve_seed
 from ..graph import Graph
 from .common import Commands, add_command, number, report
 
@@ -12,6 +12,10 @@ def add_commands(commands: Commands) -> None:
     parser = add_command(commands, "theory", run_theory)
     parser.add_argument("--d", type=number, required=True, help="the mean degree")
     parser.add_argument("--n", type=number, help="also show sizes for this many vertices")
+    parser.add_argument(
+        "--slow", action="store_true", help="also predict where the sets shatter and condense"
+    )
+    parser.add_argument("--seed", type=int, default=1, help="for the population dynamics of --slow")
 
 
 def run_theory(arguments: argparse.Namespace) -> int:
@@ -21,9 +25,12 @@ def run_theory(arguments: argparse.Namespace) -> int:
     d, n = arguments.d, arguments.n if arguments.n is None else natural("n", arguments.n, 1, 2**62)
     if n is not None and d > n - 1:
         raise ValueError(f"d must be at most n - 1 = {n - 1}, not {d}")
-    rows = theory.thresholds(d)
+    rows = theory.thresholds(
+        d, slow=arguments.slow, seed=resolve_seed(arguments.seed), progress=True
+    )
     densities = {row.name: row.density and float(row.density) for row in rows}
-    fields: dict[str, Any] = {"d": d, "n": n, **densities}
+    errors = {row.name: row.density.error for row in rows if hasattr(row.density, "error")}
+    fields: dict[str, Any] = {"d": d, "n": n, **densities, "errors": errors}
     unit = densities.get("threshold_density")
 
     def line(density: str, multiple: str, size: str, kind: str) -> str:
@@ -38,7 +45,8 @@ def run_theory(arguments: argparse.Namespace) -> int:
             if s is None
             else (f"{s:.6g}", f"{s / (unit or 1):.3f}", f"{s * (n or 0):.1f}")
         )
-        table[row.meaning] = line(*cells, row.kind)
+        error = f", error {errors[row.name]:.0e}" if errors.get(row.name, 0) > 1e-9 else ""
+        table[row.meaning] = line(*cells, row.kind + error)
     if n is not None:
         fields["first_moment_size"] = size = theory.first_moment_size(n, round(n * d / 2))
         table["at this n, with probability 0.99, at most"] = line(
@@ -57,7 +65,11 @@ def compare_with_model(graph: Graph, size: int) -> tuple[dict[str, float], dict[
     sizes, parts = model_predictions(graph.model, graph.n, graph.m), []
     if "threshold" in sizes:
         parts.append(f"the set is {size / sizes['threshold']:.3f} n ln d / d")
-    if "greedy" in sizes:
+    if "maximum" in sizes:
+        greedy, maximum = sizes["greedy"], sizes["maximum"]
+        parts.append(f"{size / maximum:.2%} of the predicted maximum, {maximum:.0f}")
+        parts.append(f"the model predicts {greedy:.0f} for greedy")
+    elif "greedy" in sizes:
         greedy, bound = sizes["greedy"], sizes["upper_bound"]
         parts.append(f"the model predicts {greedy:.0f} for greedy and at most {bound:.0f}")
     return sizes, {"theory": "; ".join(parts)} if parts else {}

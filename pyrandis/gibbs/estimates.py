@@ -1,8 +1,10 @@
 """Estimates with error bars, for graphs too large to count."""
 
+import contextlib
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 import numpy as np
 
@@ -10,8 +12,13 @@ from .. import _core
 from .._arguments import Progress, natural, progress_reporter, real, resolve_seed, resolve_threads
 from .._core import OutOfReach
 from ..graph import Graph, as_graph
-from ..search import Interrupted, Solution, solve
-from .counting import count, partition_function, resolve_memory
+from ..search import Interrupted, solve
+from .counting import count, mean_size, partition_function, resolve_memory
+
+if TYPE_CHECKING:
+    import pandas
+
+Result = TypeVar("Result")
 
 # The work of one leg at effort 1, in vertices and quarter edges visited, and its range in sweeps.
 LEG_WORK = 1e7
@@ -44,6 +51,19 @@ class Estimate:
     seed: int
 
 
+class _Stop(NamedTuple):
+    """The readings at one fugacity, each by leg and chain."""
+
+    fugacity: float
+    integrals: Any
+    sizes: Any
+    frequencies: Any
+
+
+class _Unsettled(Exception):
+    """Says which check the chains fail."""
+
+
 def estimate_log_partition_function(
     graph: Any,
     fugacity: float,
@@ -59,7 +79,12 @@ def estimate_log_partition_function(
         OutOfReach: If the chains fail their checks even in longer runs, and Z cannot be counted.
     """
     fugacity = real("fugacity", fugacity, positive=True)
-    return _estimate(as_graph(graph), fugacity, 0, effort, resolve_seed(seed), threads, progress)
+    job = _Integration(graph, effort, seed, threads, progress)
+    return job.attempt(
+        lambda sweeps: job.log_partition_function(*job.run(sweeps, fugacity)),
+        lambda limit: job.exact(_log(partition_function(job.graph, fugacity, memory_limit=limit))),
+        "a lower fugacity would",
+    )
 
 
 def estimate_log_count(
@@ -78,110 +103,201 @@ def estimate_log_count(
     """
     graph, seed = as_graph(graph), resolve_seed(seed)
     if k is None:
-        return _estimate(graph, 1.0, 0, effort, seed, threads, progress)
-    if natural("k", k, most=graph.n) == 0:
+        return estimate_log_partition_function(
+            graph, 1, effort=effort, seed=seed, threads=threads, progress=progress
+        )
+    size = natural("k", k, most=graph.n)
+    if size == 0:
         return Estimate(0.0, 0.0, 0.0, seed)
-    return _estimate(graph, None, int(k), effort, seed, threads, progress)
-
-
-def _estimate(
-    graph: Graph,
-    fugacity: float | None,
-    k: int,
-    effort: float,
-    seed: int,
-    threads: int | None,
-    progress: bool | Progress,
-) -> Estimate:
-    """Of ln Z at a fugacity, or else of the logarithm of the number of k-sets."""
-    effort, workers = real("effort", effort, positive=True), resolve_threads(threads)
-    graph = Graph._of(graph._adjacency)
-    try:
-        best = solve(graph, effort=SEARCH_EFFORT * max(effort, 0.4), seed=seed, threads=1)
-    except Interrupted:
-        raise KeyboardInterrupt from None
-    if k > best.upper_bound:
+    job = _Integration(graph, effort, seed, threads, progress)
+    if size > job.best.upper_bound:
         raise OutOfReach(
-            f"there is no set of size {k}: it is proved that none exceeds {best.upper_bound}"
+            f"there is no set of size {k}: it is proved that none exceeds {job.best.upper_bound}"
         )
-
-    work = 1 + graph.n + graph.m / 4
-    sweeps = int(np.clip(effort * np.clip(LEG_WORK / work, FEWEST_SWEEPS, MOST_SWEEPS), 16, 1e15))
-    longest = max(GROWTH * sweeps, LONGEST_LEG * effort * LEG_WORK / work)
-    lengths = [sweeps * GROWTH**i for i in range(MOST_ATTEMPTS) if sweeps * GROWTH**i <= longest]
-    for length in lengths:
-        with progress_reporter(progress, "estimate") as report:
-            used, rows = _core.integrate(
-                graph._adjacency, fugacity, k, best.vertices, length, workers, seed, report
-            )
-        outcome = _judge(np.array(rows).T, used, k, best, seed)
-        if isinstance(outcome, Estimate):
-            return outcome
-        if length in {lengths[0], lengths[-1]}:
-            memory = None if length == lengths[-1] else min(QUICK_TABLES, resolve_memory(None))
-            if exact := _counted(graph, fugacity, k, memory, seed):
-                return exact
-    raise OutOfReach(
-        f"{outcome}, in runs of up to {lengths[-1]} sweeps; more effort may help, and "
-        + (
-            f"a smaller k would: the search found a set of {best.size}"
-            if k
-            else "a lower fugacity would"
-        )
+    estimate = job.attempt(
+        lambda sweeps: job.log_count(size, *job.run(sweeps, None, size)),
+        lambda limit: job.exact(_log(count(job.graph, size, memory_limit=limit))),
+        f"a smaller k would: the search found a set of {job.best.size}",
     )
+    if estimate.value == -math.inf:
+        raise OutOfReach(f"there is no set of size {k}: the exact count is 0")
+    return estimate
 
 
-def _judge(legs: Any, fugacity: float, k: int, best: Solution, seed: int) -> Estimate | str:
-    """The estimate from the chains' integrals and frequencies, or the check that they fail."""
-    parts = [legs[:2]]
-    if k:
-        # |S_k| = Z P(size k) / fugacity^k. The logarithm of P is linearised about the mean.
-        frequencies = legs[2:]
-        if np.count_nonzero(frequencies, axis=1).min() < 0.75 * frequencies.shape[1]:
-            return f"the chains did not settle around size {k}"
-        means = frequencies.mean(axis=1, keepdims=True)
-        parts.append(np.log(means) + frequencies / means - 1 - k * math.log(fugacity))
-    values = np.sum(parts, axis=0).mean(axis=0)
-    value, noise = float(values.mean()), float(values.std(ddof=1)) / math.sqrt(len(values))
-    hysteresis = sum(float(abs(np.diff(part.mean(axis=1))[0])) for part in parts) / 2
-    if hysteresis > max(3 * noise, TOLERANCE * abs(value)):
-        return (
-            f"the chains are not in equilibrium: their two legs give {value - hysteresis:.6g} "
-            f"and {value + hysteresis:.6g}"
+def estimate_curve(
+    graph: Any,
+    max_fugacity: float,
+    *,
+    points: int = 20,
+    effort: float = 1.0,
+    seed: int | None = None,
+    threads: int | None = None,
+    progress: bool | Progress = False,
+) -> "pandas.DataFrame":
+    """Estimate the hard-core law at `points` fugacities up to `max_fugacity`, in one integration.
+
+    Returns:
+        A table of `fugacity`, `density`, `log_partition_function` and `entropy`, of which the last
+        two are for the whole graph. Each estimate has a column such as `entropy_error`, with one
+        standard error. `attrs["seed"]` is the seed.
+
+    Raises:
+        OutOfReach: As `estimate_log_partition_function`. The message says how far the checks held.
+    """
+    import pandas
+
+    top, points = (
+        real("max_fugacity", max_fugacity, positive=True),
+        natural("points", points, 2, 1000),
+    )
+    job = _Integration(graph, effort, seed, threads, progress)
+    fugacities: list[float] = []
+
+    def measured(sweeps: int) -> list[list[Estimate]]:
+        stops = job.run(sweeps, top, points=points)
+        fugacities[:] = [stop.fugacity for stop in stops]
+        return [job.state(stop) for stop in stops]
+
+    def counted(limit: float | None) -> list[list[Estimate]]:
+        rows = []
+        for fugacity in fugacities:
+            size = float(mean_size(job.graph, fugacity, memory_limit=limit))
+            total = _log(partition_function(job.graph, fugacity, memory_limit=limit))
+            rows.append([job.exact(x) for x in (size, total, total - size * math.log(fugacity))])
+        return rows
+
+    rows = job.attempt(measured, counted, "a max_fugacity below that would")
+    table = pandas.DataFrame({"fugacity": fugacities})
+    units = {"density": max(job.graph.n, 1), "log_partition_function": 1, "entropy": 1}
+    for (name, unit), column in zip(units.items(), zip(*rows, strict=True), strict=True):
+        table[name] = [estimate.value / unit for estimate in column]
+        table[f"{name}_error"] = [estimate.error / unit for estimate in column]
+    table.attrs["seed"] = job.seed
+    return table
+
+
+class _Integration:
+    """Runs the chains on one graph, and judges their readings."""
+
+    def __init__(
+        self,
+        graph: Any,
+        effort: float,
+        seed: int | None,
+        threads: int | None,
+        progress: bool | Progress,
+    ) -> None:
+        self.graph, self.seed = Graph._of(as_graph(graph)._adjacency), resolve_seed(seed)
+        self.effort = real("effort", effort, positive=True)
+        self.threads, self.progress = resolve_threads(threads), progress
+        effort = SEARCH_EFFORT * max(self.effort, 0.4)
+        try:
+            self.best = solve(self.graph, effort=effort, seed=self.seed, threads=1)
+        except Interrupted:
+            raise KeyboardInterrupt from None
+
+    def attempt(
+        self,
+        measured: Callable[[int], Result],
+        counted: Callable[[float | None], Result],
+        remedy: str,
+    ) -> Result:
+        """measured(sweeps) for ever more sweeps, or counted(memory limit) if that is quicker."""
+        sweep = 1 + self.graph.n + self.graph.m / 4
+        usual = np.clip(LEG_WORK / sweep, FEWEST_SWEEPS, MOST_SWEEPS)
+        first = int(np.clip(self.effort * usual, 16, 1e15))
+        longest = max(GROWTH * first, LONGEST_LEG * self.effort * LEG_WORK / sweep)
+        lengths = [first * GROWTH**i for i in range(MOST_ATTEMPTS) if first * GROWTH**i <= longest]
+        for sweeps in lengths:
+            try:
+                return measured(sweeps)
+            except _Unsettled as failure:
+                reason = str(failure)
+            if sweeps in {first, lengths[-1]}:
+                with contextlib.suppress(OutOfReach):
+                    return counted(
+                        min(QUICK_TABLES, resolve_memory(None)) if sweeps == first else None
+                    )
+        raise OutOfReach(
+            f"{reason}, in runs of up to {lengths[-1]} sweeps; more effort may help, and {remedy}"
         )
-    if noise > max(MOST_NOISE, TOLERANCE * abs(value)):
-        spread = f"from {values.min():.6g} to {values.max():.6g}"
-        return f"the chains are not in equilibrium: they give {spread}"
-    # The subsets of one set are a part of the whole.
-    if k > best.size:
-        least = 0.0
-    elif k:
-        least = math.lgamma(best.size + 1) - math.lgamma(k + 1) - math.lgamma(best.size - k + 1)
-    else:
-        least = best.size * math.log1p(fugacity)
-    error = max(math.hypot(noise, hysteresis), _rounding(value))
-    if value + 3 * error < least:
-        return f"the chains give {value:.6g}, but one set of {best.size} gives at least {least:.6g}"
-    return Estimate(value, error, hysteresis, seed)
+
+    def run(self, sweeps: int, fugacity: float | None, k: int = 0, points: int = 1) -> list[_Stop]:
+        """Up to the fugacity, or else to one at which size k is common."""
+        course = fugacity, k, self.best.vertices, sweeps, points
+        with progress_reporter(self.progress, "estimate") as report:
+            fugacities, readings = _core.integrate(
+                self.graph._adjacency, *course, self.threads, self.seed, report
+            )
+        by_stop = np.moveaxis(readings.reshape(points, 2, -1, 3), 3, 1)
+        return [_Stop(value, *stop) for value, stop in zip(fugacities, by_stop, strict=True)]
+
+    def exact(self, value: float) -> Estimate:
+        return Estimate(value, _rounding(value), 0.0, self.seed)
+
+    def log_partition_function(self, stop: _Stop) -> Estimate:
+        return self._judged([stop.integrals], self.best.size * math.log1p(stop.fugacity))
+
+    def log_count(self, k: int, stop: _Stop) -> Estimate:
+        """|S_k| = Z P(size k) / fugacity^k. The logarithm of P is linearised about the mean."""
+        frequencies, size = stop.frequencies, self.best.size
+        if np.count_nonzero(frequencies, axis=1).min() < 0.75 * frequencies.shape[1]:
+            raise _Unsettled(f"the chains did not settle around size {k}")
+        means = frequencies.mean(axis=1, keepdims=True)
+        share = np.log(means) + frequencies / means - 1 - k * math.log(stop.fugacity)
+        subsets = (
+            math.lgamma(size + 1) - math.lgamma(k + 1) - math.lgamma(size - k + 1)
+            if k <= size
+            else 0
+        )
+        return self._judged([stop.integrals, share], subsets)
+
+    def state(self, stop: _Stop) -> list[Estimate]:
+        """The mean size, ln Z and the entropy."""
+        try:
+            size, total = self._judged([stop.sizes], 0), self.log_partition_function(stop)
+        except _Unsettled as failure:
+            raise _Unsettled(f"at fugacity {stop.fugacity:.4g}, {failure}") from None
+        return [size, total, self._pooled([stop.integrals, -stop.sizes * math.log(stop.fugacity)])]
+
+    def _pooled(self, parts: list[Any]) -> Estimate:
+        """Of a sum. The legs of each part err in opposite directions, and those errors may add."""
+        values = np.sum(parts, axis=0).mean(axis=0)
+        value, noise = float(values.mean()), float(values.std(ddof=1)) / math.sqrt(len(values))
+        hysteresis = sum(float(abs(np.diff(part.mean(axis=1))[0])) for part in parts) / 2
+        return Estimate(
+            value, max(math.hypot(noise, hysteresis), _rounding(value)), hysteresis, self.seed
+        )
+
+    def _judged(self, parts: list[Any], least: float) -> Estimate:
+        """As `_pooled`, if that passes the checks. The subsets of the best set give `least`."""
+        estimate = self._pooled(parts)
+        value, hysteresis = estimate.value, estimate.hysteresis
+        noise = math.sqrt(max(estimate.error**2 - hysteresis**2, 0))
+        if hysteresis > max(3 * noise, TOLERANCE * abs(value)):
+            raise _Unsettled(
+                f"the chains are not in equilibrium: their two legs give {value - hysteresis:.6g} "
+                f"and {value + hysteresis:.6g}"
+            )
+        if noise > max(MOST_NOISE, TOLERANCE * abs(value)):
+            values = np.sum(parts, axis=0).mean(axis=0)
+            raise _Unsettled(
+                f"the chains are not in equilibrium: they give from {values.min():.6g} to "
+                f"{values.max():.6g}"
+            )
+        if value + 3 * estimate.error < least:
+            raise _Unsettled(
+                f"the chains give {value:.6g}, but one set of {self.best.size} gives at least "
+                f"{least:.6g}"
+            )
+        return estimate
 
 
 def _rounding(value: float) -> float:
     return 1e-11 * max(abs(value), 1)
 
 
-def _counted(
-    graph: Graph, fugacity: float | None, k: int, memory_limit: float | None, seed: int
-) -> Estimate | None:
+def _log(total: Any) -> float:
     import mpmath
 
-    try:
-        if fugacity is None:
-            total = count(graph, k, memory_limit=memory_limit)
-        else:
-            total = partition_function(graph, fugacity, memory_limit=memory_limit)
-    except OutOfReach:
-        return None
-    if total == 0:
-        raise OutOfReach(f"there is no set of size {k}: the exact count is 0")
-    value = float(mpmath.log(total))
-    return Estimate(value, _rounding(value), 0.0, seed)
+    return float(mpmath.log(total))

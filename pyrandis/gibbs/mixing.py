@@ -135,6 +135,17 @@ def _integrated_time(values: Matrix) -> float | None:
     return None if window > len(values) / 4 else float(sums[window])
 
 
+def has_settled(earlier: ArrayLike, later: ArrayLike) -> bool:
+    """Whether the later series spans many autocorrelation times, and the earlier one, which is
+    spaced alike, has the same mean within four standard errors."""
+    before, after = np.asarray(earlier, dtype=float), np.asarray(later, dtype=float)
+    time = _integrated_time(after)
+    if time is None:
+        return False
+    variance = after.var() * max(time, 1) * (1 / len(before) + 1 / len(after))
+    return bool((after.mean() - before.mean()) ** 2 < 4**2 * variance)
+
+
 def chain_agreement(runs: Sequence[Run | ArrayLike]) -> float:
     """The split R-hat of Gelman and Rubin: near 1 if the chains agree, above 1.05 if they do not.
 

@@ -1,8 +1,11 @@
 """The Metropolis process."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, TypedDict, Unpack, overload
+
+import numpy as np
+from numpy.typing import NDArray
 
 from .. import _core
 from .._arguments import (
@@ -51,6 +54,9 @@ class Run:
     sizes: Indices = field(repr=False)
     overlaps: Indices | None = field(repr=False)
     """The number of vertices shared with the reference at each time, if there is a reference."""
+    occupancy: NDArray[np.float64] = field(repr=False)
+    """For each vertex in vertex order, the part of this call's steps after which it was in the set.
+    To leave out the approach to equilibrium, take that of a resumed run."""
     steps: int
     hitting_time: int | None
     """When `until_size` or `until_overlap` was met, which ended the run."""
@@ -63,16 +69,21 @@ class Run:
         """A pickle holds the results, but neither the graph nor the state of the simulation."""
         return {**vars(self), "_process": None, "_chain": None}
 
-    def resume(self, steps: int, **options: Unpack[RunOptions]) -> "Run":
+    def resume(
+        self, steps: int, *, fugacity: float | None = None, **options: Unpack[RunOptions]
+    ) -> "Run":
         """The same chain after more steps, exactly as if it had not stopped.
 
-        `times` counts from here. This run stays as it is.
+        A `fugacity` holds from here on. `times` counts from here. This run stays as it is.
         """
         require_known(options, RunOptions)
         if self._chain is None:
             raise ValueError("an unpickled run cannot resume; start a new one from its vertices")
         steps = natural("steps", steps, most=MAX_STEPS - self.steps)
-        return _advance(self._process, [self._chain], steps, **options)[0]
+        process = self._process
+        if fugacity is not None:
+            process = replace(process, fugacity=real("fugacity", fugacity, positive=True))
+        return _advance(process, [self._chain], steps, **options)[0]
 
 
 @overload
@@ -128,12 +139,22 @@ def metropolis(
     marked = None if start is None else first
     if reference is not None:
         marked = graph._set(reference, "reference")
-    most_chains = _core.usable_memory() // (32 * graph.n + 4000)
-    count = 1 if chains is None else natural("chains", chains, 1, most_chains)
+    count = 1 if chains is None else natural("chains", chains, 1, most_chains(graph))
     automatic = _core.Simulation.__members__["automatic"]
     started = _core.start_chains(graph._adjacency, fugacity, first, marked, count, seed, automatic)
     runs = _advance(_Process(graph, fugacity, seed, marked is not None), started, steps, **options)
     return runs[0] if chains is None else runs
+
+
+def most_chains(graph: Graph) -> int:
+    """How many fit into memory, with the copies and results that a call makes of each."""
+    return _core.usable_memory() // (64 * graph.n + 4000)
+
+
+def recording_times(times: Iterable[int] | None, steps: int) -> list[int]:
+    if times is None:
+        times = (steps * i // 100 for i in range(101))
+    return sorted({natural("each of times", time, most=steps) for time in times})
 
 
 def _advance(
@@ -149,26 +170,32 @@ def _advance(
 ) -> list[Run]:
     if until_overlap is not None and not process.has_reference:
         raise ValueError("until_overlap needs a reference or a start")
-    if times is None:
-        times = (steps * i // 100 for i in range(101))
-    recorded = sorted({natural("each of times", time, most=steps) for time in times})
+    recorded = recording_times(times, steps)
     size, overlap = (
         -1 if target is None else natural(name, target, most=process.graph.n)
         for name, target in (("until_size", until_size), ("until_overlap", until_overlap))
     )
     with progress_reporter(progress, "metropolis") as report:
         chains = _core.advance_chains(
-            chains, steps, recorded, size, overlap, resolve_threads(threads), report
+            chains,
+            process.fugacity,
+            steps,
+            recorded,
+            size,
+            overlap,
+            resolve_threads(threads),
+            report,
         )
 
     def finish(chain: _core.Chain) -> Run:
-        time, last_overlap, vertices, best, records = chain.describe()
+        time, last_overlap, vertices, best, records, occupancy = chain.describe()
         return Run(
             vertices=process.graph._labels.at(vertices),
             best=process.graph._labels.at(best),
             times=records[::3],
             sizes=records[1::3],
             overlaps=records[2::3] if process.has_reference else None,
+            occupancy=occupancy,
             steps=time,
             hitting_time=time if len(vertices) == size or last_overlap == overlap else None,
             fugacity=process.fugacity,

@@ -6,7 +6,10 @@ from typing import Any
 from .. import theory
 from ..sweep.plan import Plan
 
-ESCAPE_DEGREE = 1000
+# The clusters are distinct here, and the graphs still small. They appear at density 0.0637, and
+# just below that a slow decay would pass for a plateau.
+SHATTERING_DEGREE = 100
+BELOW, ABOVE = 0.060, 0.065
 
 
 def _k(n: int, d: float, multiple: float) -> int:
@@ -36,21 +39,26 @@ def plans(quick: bool, seed: int) -> dict[str, list[Plan]]:
             }
         )
 
-    def escape(n: int, d: int, k: int, repeats: int, sweeps: int) -> Plan:
-        # At this fugacity a chain stays at size k.
-        fugacity = float(f"{float(theory.fugacity(d, k / n)):.4g}")
+    def from_planted(
+        task: str, repeats: int, n: int, density: float, turnovers: int = 0, **options: Any
+    ) -> Plan:
+        """At the fugacity of that density, and for so many times the stay of a member."""
+        law = theory.bethe(SHATTERING_DEGREE, density=density, model="regular")
+        options["fugacity"] = fugacity = float(f"{law.fugacity:.5g}")
+        if turnovers:
+            options["steps"] = round(turnovers * n * fugacity)
         return plan(
-            "escape",
+            task,
             repeats,
-            {"fugacity": fugacity, "steps": round(sweeps * n * max(1, fugacity))},
-            "planted",
+            options,
+            "planted_regular",
             n=n,
-            d=d,
-            k=k,
+            d=SHATTERING_DEGREE,
+            k=round(density * n),
         )
 
-    degrees, n = pick([4, 8, 16, 32, 64], [4, 8, 16, 32, 64, 128]), pick(3000, 30_000)
-    joined, grown, dense = pick(1500, 8000), pick(3000, 20_000), pick(8000, 20_000)
+    degrees, n = pick([4, 8, 20, 50, 100], [4, 8, 13, 20, 32, 50, 70, 100]), pick(3000, 30_000)
+    joined, grown, shattered = pick(1500, 8000), pick(3000, 20_000), pick(10_000, 20_000)
     return {
         "phase_diagram": [
             plan("solve", pick(3, 6), {"method": ["greedy", "min-degree"]}, n=n, d=degrees),
@@ -64,12 +72,11 @@ def plans(quick: bool, seed: int) -> dict[str, list[Plan]]:
             plan(
                 "solve", pick(3, 6), {"method": "auto", "effort": pick(0.03, 0.5)}, n=n, d=degrees
             ),
-            plan("solve", pick(4, 12), {"method": "exact"}, n=pick(120, 170), d=degrees[:3]),
         ],
         "collider": [
             plan(
                 "connect",
-                pick(4, 12),
+                pick(16, 40),
                 {"k": [_k(size, d, x / 100) for x in multiples]},
                 n=size,
                 d=d,
@@ -79,19 +86,16 @@ def plans(quick: bool, seed: int) -> dict[str, list[Plan]]:
                 (2 * joined, 100, range(95, 121, pick(5, 3))),
             ]
         ],
-        "clusters": [
-            plan("clusters", pick(12, 40), {"k": list(ks)}, n=size, d=10)
-            for size, ks in pick(
-                [(30, range(5, 10)), (40, range(8, 13))],
-                [(40, range(8, 13)), (50, range(11, 16)), (60, range(15, 19))],
-            )
+        "overlap_decay": [
+            from_planted("overlap_decay", pick(2, 6), shattered, density, pick(4000, 20_000))
+            for density in (0.056, BELOW, ABOVE, 0.066)
         ],
-        "overlaps": [plan("overlap_profile", pick(30, 300), model="planted", n=50, d=10, k=15)],
-        "escape": [
-            escape(
-                dense, ESCAPE_DEGREE, _k(dense, ESCAPE_DEGREE, x / 100), pick(2, 8), pick(300, 2000)
+        "cluster": [
+            from_planted("cluster", pick(2, 8), shattered, density)
+            for density in pick(
+                [0.06, 0.062, 0.0645, 0.065, 0.066],
+                [0.06, 0.061, 0.062, 0.064, 0.0645, 0.065, 0.0655, 0.066],
             )
-            for x in pick([100, 120, 140, 155], [100, 110, 120, 125, 130, 135, 140, 150, 155])
         ],
         "expansion": [
             plan(
@@ -104,37 +108,15 @@ def plans(quick: bool, seed: int) -> dict[str, list[Plan]]:
                 k=[_k(grown, 50, x / 100) for x in range(55, 146, pick(30, 15))],
             )
         ],
-        "mixing_times": [
-            plan(
-                "mixing",
-                pick(4, 16),
-                {"fugacity": [1, 100]},
-                n=list(range(10, pick(19, 21), 2)),
-                d=6,
-            )
-        ],
-        "escape_times": [
-            escape(size, 50, _k(size, 50, multiple), pick(7, 31), pick(10**4, 10**5))
-            for multiple in (0.7, 1.45)
-            for size in pick([150, 300, 450, 600], [150, 300, 450, 600, 900, 1200])
-        ],
-        "window": [
-            plan(
-                "metropolis",
-                pick(3, 8),
-                {"fugacity": [1, 30], "steps": size * pick(1000, 10_000)},
-                n=size,
-                d=100,
-            )
-            for size in pick([500, 1500, 4500], [500, 1500, 4500, 13_500])
-        ],
-        "traps": [
-            plan("traps", pick(8, 60), {"fugacity": 300}, n=list(range(20, pick(61, 81), 10)), d=10)
+        "escape": [
+            from_planted("escape", pick(21, 101), size, density, pick(4000, 30_000), fraction=0.8)
+            for density in (BELOW, ABOVE)
+            for size in range(1000, pick(3001, 5001), 1000)
         ],
         "counts": [
             plan(
                 "count",
-                pick(20, 200),
+                pick(60, 200),
                 {"k": size * 2 // 5},
                 model,
                 n=size,

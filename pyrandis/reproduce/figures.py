@@ -10,7 +10,7 @@ import pandas
 from matplotlib.axes import Axes
 
 from .. import plot, theory
-from .experiments import ESCAPE_DEGREE
+from .experiments import ABOVE, BELOW, SHATTERING_DEGREE
 
 Tables: TypeAlias = dict[str, pandas.DataFrame]
 
@@ -28,7 +28,7 @@ class Figure:
     name: str
     title: str
     tables: tuple[str, ...]
-    shape: tuple[int, int]
+    panels: int
     draw: Callable[[Tables, Sequence[Axes]], Text]
 
 
@@ -54,9 +54,8 @@ def _ends(table: pandas.DataFrame, values: Any, style: str) -> str:
 
 def _phase_diagram(tables: Tables, axes: Sequence[Axes]) -> Text:
     table = tables["phase_diagram"]
-    large, small = table.n.max(), table.n.min()
+    large = table.n.max()
     names = {
-        "exact": f"exact, n = {small}",
         "auto": "solve",
         "chain": "Metropolis, fugacity 100",
         "min-degree": "minimum degree",
@@ -73,16 +72,19 @@ def _phase_diagram(tables: Tables, axes: Sequence[Axes]) -> Text:
     top = table[table.d == table.d.max()]
     reached = _multiple(top, "size").groupby(top.method, sort=False).mean()
     d = top.d.iloc[0]
+    unit = math.log(d) / d
     return Text(
         "Greedy reaches n ln d / d, and as d grows the maximum is twice that.",
         f"Each method ran on the same graphs of {large:,} vertices; the Metropolis figure is the "
-        "best set of a chain from the empty set. Only the exact sets are proved maximum.",
+        "best set of a chain from the empty set. The predictions are the cavity method's for large "
+        "n. Up to d = 20 the clusters condense as soon as they appear, so those lines coincide.",
         f"At d = {d:g}, in units of n ln d / d: "
         + "; ".join(f"{name} {x:.3f}" for name, x in reached.items())
-        + ".",
+        + f". The predicted maximum is {theory.independence_ratio(d) / unit:.3f}.",
         f"The factor 2 is not visible: at d = {d:g} even the upper bound is "
-        f"{float(theory.upper_bound(d) / theory.threshold_density(d)):.2f}. The exact search has "
-        f"only {small} vertices, where the bounds for large n need not hold.",
+        f"{float(theory.upper_bound(d)) / unit:.2f}, and clustering is still far above its limit "
+        "of 1. The transitions are those of typical sets, and an anneal can pass them by following "
+        "rare clusters. No set is proved maximum, and one graph may beat a line for large n.",
     )
 
 
@@ -104,28 +106,36 @@ def _collider(tables: Tables, axes: Sequence[Axes]) -> Text:
 
 
 def _shattering(tables: Tables, axes: Sequence[Axes]) -> Text:
-    clusters, overlaps, escape = tables["clusters"], tables["overlaps"], tables["escape"]
-    plot.cluster_shares(clusters, axes[0]).set_title("Clusters under single swaps, d = 10")
-    plot.overlap_counts(overlaps, axes[1]).set_title("Sets around a planted one, d = 10")
-    plot.overlap_exponent(ESCAPE_DEGREE, [1.2, 1.4, 1.55], axes[2]).set_title(
-        "The overlap gap, in theory"
+    decay, cluster, d = tables["overlap_decay"], tables["cluster"], SHATTERING_DEGREE
+    n = decay.n.iloc[0]
+    plot.overlap_decay(decay, axes[0]).set_title(
+        f"A chain stays in its cluster: {d}-regular, n = {n:,}"
     )
-    plot.escapes(escape, axes[3]).set_title(f"Escape from a planted set, d = {ESCAPE_DEGREE}")
-    largest = clusters[clusters.n == clusters.n.max()].dropna(subset="largest_share")
-    shares = largest.groupby("k").largest_share.mean()
-    onset = theory.gap_onset(ESCAPE_DEGREE, dps=6) / theory.threshold_density(ESCAPE_DEGREE)
+    plot.cluster_entropy(cluster, axes[1]).set_title(
+        "One cluster holds a vanishing part of the sets"
+    )
+    kept = decay.groupby("k").overlap.mean()
+    below, above = round(BELOW * n), round(ABOVE * n)
+    total = theory.bethe(d, density=ABOVE, model="regular").entropy
+    converged = cluster[cluster.converged.astype(bool)]
+    missing = n * (total - converged[converged.k == above].entropy.mean())
     return Text(
-        "Theorem 2: above n ln d / d, S_k shatters into small clusters that lie far apart.",
-        "The clusters are exact, from a list of all k-sets of G(n,m); graphs with no k-set are "
-        "left out. The other sets are planted. A chain starts at its planted set, at the fugacity "
-        "that matches its size, and has escaped when half of the set is gone.",
-        f"At n = {largest.n.iloc[0]} the largest cluster holds {shares.iloc[0]:.0%} of S_k at k = "
-        f"{shares.index[0]} and {shares.iloc[-1]:.0%} at k = {shares.index[-1]}. At d = "
-        f"{ESCAPE_DEGREE} and n = {escape.n.iloc[0]:,}, escapes fall below one half "
-        f"{_crossing(escape, 'escaped')} n ln d / d; the gap opens at {float(onset):.2f}.",
-        "At d = 10 the exponent has no gap, and the few sets near the maximum say little of large "
-        "n. A chain can also be held before the gap opens, and one that has not escaped may only "
-        "be slow.",
+        "Theorem 2: above a threshold, the k-sets shatter into many small clusters that lie far "
+        "apart. The threshold tends to n ln d / d as d grows; here the cavity method puts it at "
+        f"density {theory.clustering_density(d, 'regular'):.4f}.",
+        "Each graph is regular, with a planted set, which at these densities is like a uniform "
+        "one. Above, a Metropolis chain starts from that set at the fugacity that keeps its size; "
+        "thin lines are single graphs. Below, belief propagation starts from it and measures its "
+        f"cluster; {len(cluster) - len(converged)} of {len(cluster)} runs did not converge and are "
+        "left out.",
+        f"At density {BELOW:g} a chain ends with {kept[below]:.0%} of its first set, where an "
+        f"unrelated set has {BELOW:.0%}. At {ABOVE:g} it keeps {kept[above]:.0%}, against a "
+        f"predicted {theory.cluster_overlap(d, ABOVE, 'regular'):.0%}. There one cluster holds "
+        f"about exp(-{missing:.0f}) of the sets, against a predicted "
+        f"exp(-{n * theory.complexity(d, ABOVE, 'regular'):.0f}).",
+        "The entropies are Bethe estimates, not counts, and nothing here measures the distance "
+        "between clusters. A plateau shows only that a chain has not left within its run. The "
+        "theorem is about G(n,m), where a planted set is not a typical one.",
     )
 
 
@@ -142,47 +152,38 @@ def _expansion(tables: Tables, axes: Sequence[Axes]) -> Text:
         f"Keeping the whole set, it grows by {growth.iloc[0]:.1%} at {growth.index[0]:.2f} n ln d "
         f"/ d and by {growth.iloc[-1]:.1%} at {growth.index[-1]:.2f}.",
         "The change is gradual at this degree. The range of Theorem 4 is empty below d = 2.4e7, "
-        "so the bounds drawn come from the exact exponent.",
+        "so the bounds drawn come from the exact exponent. Theorem 3 holds only for large enough "
+        "d: where its curve lies above the upper bound for delta = 0, this d is too small for it.",
     )
 
 
-def _mixing(tables: Tables, axes: Sequence[Axes]) -> Text:
-    mixing, escape, window, traps = (
-        tables[name] for name in ("mixing_times", "escape_times", "window", "traps")
+def _trapping(tables: Tables, axes: Sequence[Axes]) -> Text:
+    table, d = tables["escape"], SHATTERING_DEGREE
+    plot.trapping(table, axes[0]).set_title(
+        f"Time to lose a fifth of the set, a lower bound on escape: {d}-regular"
     )
-    mixing = mixing.assign(series=mixing.fugacity.map("fugacity {:g}".format))
-    above = _multiple(escape) > 1
-    escape = escape.assign(series=np.where(above, "k = 1.45 n ln d / d", "k = 0.7 n ln d / d"))
-    plot.times(mixing, "mixing_time", axes[0]).set_title("Exact mixing time, d = 6")
-    plot.times(escape, "escape_time", axes[1]).set_title("Escape from a planted set, d = 50")
-    plot.size_window(window, axes[2]).set_title("The window K, d = 100")
-    plot.traps(traps, axes[3]).set_title("Classes at the two largest sizes, d = 10")
 
-    def sweeps(rows: pandas.DataFrame) -> str:
-        medians = (rows.escape_time / rows.n).groupby(rows.n).median()
-        return " and ".join(
-            f"{medians[n]:.3g} at n = {n}"
-            if medians[n] < math.inf
-            else f"beyond the run at n = {n}"
-            for n in medians.index[[0, -1]]
+    def medians(density: float) -> str:
+        rows = table[np.isclose(table.k / table.n, density)]
+        times = (rows.escape_time / rows.n / rows.fugacity).groupby(rows.n).median()
+        return " to ".join(
+            f"{times[n]:.0f} at n = {n}" if times[n] < math.inf else f"beyond the run at n = {n}"
+            for n in times.index[[0, -1]]
         )
 
     return Text(
-        "Corollary 1: above the threshold the process mixes exponentially slowly, since its size "
-        "stays in a window K (Proposition 5) whose sets fall into many light classes (Lemma 10).",
-        "Mixing times and classes are exact, on all sets of G(n,m); the classes are at fugacity "
-        f"{traps.fugacity.iloc[0]:g}. Times are medians with quartiles. Escapes start from planted "
-        "sets, and "
-        f"{(~escape.escaped).sum()} of {len(escape)} outlasted their run. The spread of the size "
-        "is that within one chain.",
-        f"The median escape time in steps a vertex is {sweeps(escape[~above])} below the "
-        f"threshold, and {sweeps(escape[above])} above it. The spread of the size is at most "
-        f"{(window.spread / window.n * window.d / 4).max():.0%} of the half-width of K. The "
-        f"heaviest class has mass {_ends(traps, traps.largest_share, '.2f')}.",
-        f"Graphs of at most {mixing.n.max()} vertices cannot tell exponential from polynomial "
-        "growth. The classes are taken at the two largest sizes, since K holds nearly every size "
-        "at d = 10, and they are far from exponentially light. At d = 50 the first-moment "
-        "exponent shows no gap.",
+        "Corollary 1: once the sets have shattered, the Metropolis process needs exponential time. "
+        "The cavity method predicts a time that levels off below the clustering density, "
+        f"{theory.clustering_density(d, 'regular'):.4f}, and grows exponentially above it, which "
+        "on these axes is a rising straight line.",
+        "Each chain starts from the planted set of a new regular graph, and stops when a fifth of "
+        "it is gone. In one unit of time each member leaves about once. Points are medians, with "
+        f"quartiles; {(~table.escaped).sum()} of {len(table)} chains outlasted their run.",
+        f"At density {BELOW:g} the median goes from {medians(BELOW)}. At {ABOVE:g} it goes from "
+        f"{medians(ABOVE)}.",
+        "This is only a lower bound on the time to escape: a chain that has lost a fifth is still "
+        "in its cluster, and usually falls back. This range of n fits an exponential but cannot "
+        "exclude a high power, and below n = 1000 a planted set is no longer a typical one.",
     )
 
 
@@ -197,7 +198,7 @@ def _counts(tables: Tables, axes: Sequence[Axes]) -> Text:
         "Corollary 6: the typical count is exponentially below its mean. Theorem 8: the planted "
         "model is still within a factor exp(n T) of the uniform one.",
         "All counts are exact. A graph's probability in the planted model, over that in G(n,m), "
-        "is its count over the mean count, which is what the left panel shows.",
+        "is its count over the mean count, which is what the upper panel shows.",
         f"ln |S_k| less the log of its mean is {_ends(counts[uniform], excess[uniform], '.2f')} in "
         f"G(n,m), and {_ends(counts[~uniform], excess[~uniform], '.2f')} in the planted model.",
         f"At d = 3 the paper's T is {float(theory.transfer_exponent(3)):.1f}, so Theorem 8 says "
@@ -206,18 +207,10 @@ def _counts(tables: Tables, axes: Sequence[Axes]) -> Text:
 
 
 FIGURES = [
-    Figure("phase_diagram", "What algorithms reach", ("phase_diagram",), (1, 1), _phase_diagram),
-    Figure("collider", "Connectivity", ("collider",), (1, 1), _collider),
-    Figure("shattering", "Shattering", ("clusters", "overlaps", "escape"), (2, 2), _shattering),
-    Figure("expansion", "Expansion", ("expansion",), (1, 1), _expansion),
-    Figure(
-        "mixing",
-        "The Metropolis process",
-        ("mixing_times", "escape_times", "window", "traps"),
-        (2, 2),
-        _mixing,
-    ),
-    Figure(
-        "counts", "Typical counts and the planted model", ("counts", "isolated"), (1, 2), _counts
-    ),
+    Figure("phase_diagram", "What algorithms reach", ("phase_diagram",), 1, _phase_diagram),
+    Figure("collider", "Connectivity", ("collider",), 1, _collider),
+    Figure("shattering", "Shattering", ("overlap_decay", "cluster"), 2, _shattering),
+    Figure("expansion", "Expansion", ("expansion",), 1, _expansion),
+    Figure("trapping", "Trapping", ("escape",), 1, _trapping),
+    Figure("counts", "Typical counts and the planted model", ("counts", "isolated"), 2, _counts),
 ]

@@ -30,7 +30,7 @@ h2 {{ margin-top: 3rem; }}
 <h1>On independent sets in random graphs, measured</h1>
 <p>The theorems of Coja-Oghlan and Efthymiou hold as n and then d grow. These are measurements at
 sizes that a computer can reach, by pyrandis {version} with seed {seed}{quick}. Points are means,
-with bars of two standard errors. Grey and dotted lines are theory.</p>
+with bars of two standard errors. Grey, dashed and dotted lines are theory.</p>
 {sections}
 </html>
 """
@@ -77,13 +77,12 @@ def _save(path: Path, data: bytes) -> None:
 
 
 def _section(number: int, figure: Figure, tables: Tables, folder: Path) -> str:
-    rows, columns = figure.shape
     picture = io.BytesIO()
     with seaborn.axes_style("ticks"), seaborn.color_palette("colorblind"):
         canvas = matplotlib.figure.Figure(
-            figsize=(9 if columns == 1 else 11, 4.8 if rows == 1 else 8), layout="constrained"
+            figsize=(9, 4.8 if figure.panels == 1 else 7.6), layout="constrained"
         )
-        text = figure.draw(tables, canvas.subplots(rows, columns, squeeze=False).flatten().tolist())
+        text = figure.draw(tables, canvas.subplots(figure.panels, squeeze=False).flatten().tolist())
         seaborn.despine(canvas)
         canvas.savefig(picture, format="png", dpi=110)
     _save(folder / f"{figure.name}.png", picture.getvalue())

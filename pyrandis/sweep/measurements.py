@@ -13,7 +13,8 @@ import numpy as np
 
 from .. import landscape, search
 from ..gibbs import counting, process
-from ..gibbs.mixing import mixing_time
+from ..gibbs.beliefs import belief_propagation
+from ..gibbs.mixing import has_settled, mixing_time
 from ..graph import Graph
 from ..labels import Indices
 
@@ -48,13 +49,25 @@ def count(graph: Graph, k: int | None = None, memory_limit: float | None = None)
 
 
 def metropolis(graph: Graph, seed: int, fugacity: float, steps: int) -> Result:
-    """From the empty set. The spread is that of the size over the second half of the run."""
-    run = process.metropolis(graph, fugacity, steps, seed=seed, threads=1)
+    """From the empty set. The means and the spread are over the second half of the run."""
+    first = process.metropolis(
+        graph, fugacity, steps // 2, seed=seed, times=_evenly(steps // 2), threads=1
+    )
+    run = first.resume(steps - first.steps, times=_evenly(steps - first.steps), threads=1)
+    mean = run.occupancy.sum()
     return {
         **_sized(graph, run.vertices),
         "best_size": len(run.best),
-        "spread": run.sizes[len(run.sizes) // 2 :].std(),
+        "spread": run.sizes.std(),
+        "mean_size": mean,
+        "mean_density": mean / max(graph.n, 1),
+        "settled": has_settled(first.sizes[len(first.sizes) // 2 :], run.sizes),
     }
+
+
+def _evenly(steps: int) -> range:
+    records = 4000
+    return range(0, steps + 1, max(steps // records, 1))
 
 
 def mixing(graph: Graph, fugacity: float) -> Result:
@@ -117,6 +130,29 @@ def escape(
     return {"escape_time": time, "escaped": time < math.inf}
 
 
+def overlap_decay(graph: Graph, seed: int, sigma: Indices, fugacity: float, steps: int) -> Result:
+    """The part of the planted set that a chain from it has, at times evenly spaced in logarithm."""
+    times = np.unique(np.geomspace(max(steps / 10**5, 1), max(steps, 1), 61).astype(np.int64))
+    run = process.metropolis(
+        graph, fugacity, steps, start=sigma, seed=seed, times=np.minimum(times, steps), threads=1
+    )
+    assert run.overlaps is not None
+    overlaps = run.overlaps / max(len(sigma), 1)
+    return {"overlap": overlaps[-1], "times": run.times, "overlaps": overlaps}
+
+
+def cluster(graph: Graph, seed: int, sigma: Indices, fugacity: float) -> Result:
+    """The planted set's cluster, by belief propagation from it. The entropy is divided by n."""
+    beliefs = belief_propagation(
+        graph, fugacity, start=sigma, tolerance=1e-4, max_sweeps=500, seed=seed, threads=1
+    )
+    return {
+        "entropy": beliefs.entropy / max(graph.n, 1),
+        "overlap": beliefs.marginals[sigma].sum() / max(len(sigma), 1),
+        "converged": beliefs.converged,
+    }
+
+
 def expand(
     graph: Graph, seed: int, sigma: Indices, delta: float = 0, effort: float = 1.0
 ) -> Result:
@@ -175,6 +211,8 @@ TASKS: dict[str, Callable[..., Result]] = {
         clusters,
         overlap_profile,
         escape,
+        overlap_decay,
+        cluster,
         expand,
         traps,
         isolated,

@@ -16,7 +16,7 @@ import numpy as np
 from .._arguments import decimal, natural, real
 from ..formats.files import FilePath, load, naming
 from ..formats.tables import Hints
-from ..models import MODELS, check_parameters
+from ..models import MODELS, PLANTED_MODELS, check_parameters
 from ..search import METHODS
 from .functions import freeze
 from .measurements import TASKS
@@ -135,9 +135,11 @@ class Plan:
         for p in parameters:
             if p.name in names and p.default is p.empty and p.name not in self.options:
                 raise ValueError(f"options.{p.name} is missing, and {self.name} needs it")
-            if p.name == "sigma" and p.default is p.empty and self.graphs["model"] != ["planted"]:
+            planted = all(model in PLANTED_MODELS for model in self.graphs["model"])
+            if p.name == "sigma" and p.default is p.empty and not planted:
                 raise ValueError(
-                    f"graph.model must be planted, since {self.name} needs a planted set"
+                    f"graph.model must be {' or '.join(PLANTED_MODELS)}, since {self.name} needs "
+                    "a planted set"
                 )
 
     def __len__(self) -> int:

@@ -1,11 +1,24 @@
-"""The paper's formulas, corrected, at any precision.
+"""The paper's formulas, corrected, at any precision, and the predictions of the cavity method.
 
-Each function takes ints, floats, Fractions, mpfs or decimal strings, and returns an mpf with `dps`
-correct digits: by default 30, or mpmath's own precision if that is higher. Given arrays it returns
-an array of floats. Its `kind` says whether it is exact, a limit, a bound or only asymptotic.
+Each formula takes ints, floats, Fractions, mpfs or decimal strings, and returns an mpf with `dps`
+correct digits: by default 30, or mpmath's own precision if that is higher. A prediction takes no
+`dps`, and returns a float with an `error`. Given arrays, both return an array of floats. A
+function's `kind` says whether it is exact, a limit, a bound, only asymptotic or a prediction.
 Outside its range it raises ValueError. Where it has no answer it returns None, in arrays NaN.
 """
 
+from .cavity import (
+    Bethe,
+    Prediction,
+    bethe,
+    cluster_overlap,
+    clustering_density,
+    complexity,
+    condensation_density,
+    independence_ratio,
+    kesten_stigum_density,
+    uniqueness_density,
+)
 from .counts import (
     chernoff_lower_tail,
     chernoff_upper_tail,
@@ -86,9 +99,16 @@ from .overlaps import (
 from .summary import model_predictions, thresholds
 
 __all__ = [
+    "Bethe",
+    "Prediction",
+    "bethe",
     "chernoff_lower_tail",
     "chernoff_upper_tail",
+    "cluster_overlap",
+    "clustering_density",
+    "complexity",
     "concentration_tail",
+    "condensation_density",
     "connectivity_distance",
     "count_exponent",
     "count_ratio",
@@ -118,7 +138,9 @@ __all__ = [
     "greedy_density",
     "greedy_expansion",
     "growth_bound",
+    "independence_ratio",
     "isolated_fraction",
+    "kesten_stigum_density",
     "lambert_bound",
     "lambert_expansion",
     "lambert_lower_estimate",
@@ -160,6 +182,7 @@ __all__ = [
     "transfer_least_degree",
     "typical_count_exponent",
     "uniform_planted_ratio",
+    "uniqueness_density",
     "upper_bound",
     "weight_bound",
     "weight_exponent",

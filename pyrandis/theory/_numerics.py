@@ -17,13 +17,14 @@ from .._arguments import natural
 
 Real: TypeAlias = Any
 Function: TypeAlias = Callable[[Real], Real]
-Kind: TypeAlias = Literal["exact", "limit", "bound", "asymptotic"]
+Kind: TypeAlias = Literal["exact", "limit", "bound", "asymptotic", "prediction"]
 
 KINDS: dict[Kind, str] = {
     "exact": "Exact for the given arguments.",
     "limit": "Exact in the limit of large n, at this d.",
     "bound": "A proved bound, in the limit of large n unless n is an argument.",
     "asymptotic": "Only asymptotic: it holds for large enough d, and may be far off at this one.",
+    "prediction": "A prediction of the cavity method for large n at this d, not a theorem.",
 }
 DEFAULT_DIGITS = 30
 

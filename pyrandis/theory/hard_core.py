@@ -23,7 +23,10 @@ def weight_exponent(d: Real, fugacity: Real, s: Real, derivative: int = 0) -> Re
 
 @formula("limit")
 def fugacity(d: Real, s: Real) -> Real | None:
-    """The fugacity at which `weight_exponent` peaks at s (80), or None if no such sets exist."""
+    """The fugacity at which `weight_exponent` peaks at s (80), or None if no such sets exist.
+
+    Like `density`, it comes from mean counts. For a typical graph, use `bethe`.
+    """
     need_density(s)
     return s / (1 - s) * mp.exp(d * s / (1 - s * s)) if count_exponent(d, s) >= 0 else None
 
@@ -44,9 +47,10 @@ def _peak(d: Real, fugacity: Real) -> Real:
 
 @formula("limit")
 def density(d: Real, fugacity: Real) -> Real | None:
-    """Where `weight_exponent` peaks, or None if that is above the first-moment bound.
+    """The paper's density, from mean counts over all graphs. It is not that of a typical graph.
 
-    It describes the mean counts. A typical graph's hard-core density is a little lower.
+    For that, which a simulation measures and which is up to a tenth lower, use `bethe`. This is
+    where `weight_exponent` peaks, or None if that is above the first-moment bound.
     """
     s = _peak(d, fugacity)
     return s if count_exponent(d, s) >= 0 else None

@@ -77,6 +77,12 @@ def test_theory(command):
     fields = command("theory --d 100 --n 10000 --json").json
     assert fields["first_moment_bound"] == pytest.approx(0.0717660)
     assert fields["gap_onset"] is None
+    assert fields["independence_ratio"] == pytest.approx(0.07080, abs=1e-5)
+    assert "clustering_density" not in fields
+    slow = command("theory --d 20 --slow --json").json
+    assert slow["clustering_density"] == pytest.approx(0.20222, abs=3e-5)
+    assert slow["regular_condensation_density"] == pytest.approx(0.18336, abs=3e-5)
+    assert 0 < slow["errors"]["clustering_density"] < 1e-4
     assert "0.0674455" in command("theory --d 100").out
     assert "ln d" not in command("theory --d 0.5 --n 1e6").out
     assert command("theory --d 1e100").status == 0
@@ -86,9 +92,15 @@ def test_theory(command):
 @pytest.mark.parametrize(
     ("model", "expected"),
     [
-        ("gnm:n=10000,d=20", {"threshold": 1497.87, "greedy": 1522.26, "upper_bound": 2288.35}),
-        ("regular:n=10000,d=3", {"threshold": 3662.04, "greedy": 3750, "upper_bound": 4508.60}),
-        ("gnm:n=10000,d=1", {"greedy": 6931.47, "upper_bound": 7279.69}),
+        (
+            "gnm:n=10000,d=20",
+            {"threshold": 1497.87, "greedy": 1522.26, "maximum": 2154.95, "upper_bound": 2288.35},
+        ),
+        (
+            "regular:n=10000,d=3",
+            {"threshold": 3662.04, "greedy": 3750, "maximum": 4508.60, "upper_bound": 4508.60},
+        ),
+        ("gnm:n=10000,d=1", {"greedy": 6931.47, "maximum": 7279.69, "upper_bound": 7279.69}),
         ("planted:n=1000,k=300,d=20", {}),
         ("gnm:n=10,m=0", {}),
     ],

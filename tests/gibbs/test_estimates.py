@@ -77,3 +77,43 @@ def test_only_a_proof_says_that_there_are_no_sets():
     with pytest.raises(ri.OutOfReach, match="did not settle around size 260") as refusal:
         ri.estimate_log_count(ri.gnm(1000, d=20, seed=1), 260, effort=0.002, seed=1)
     assert "no set" not in str(refusal.value)
+
+
+def test_the_bars_of_a_curve_cover_exact_values():
+    graph = ri.gnm(40, d=5, seed=1)
+    curves = [ri.estimate_curve(graph, 8, points=5, effort=0.03, seed=seed) for seed in range(80)]
+    fugacities = curves[0].fugacity
+    assert fugacities.is_monotonic_increasing
+    assert fugacities.iloc[-1] == 8
+    weights = np.array(ri.independence_polynomial(graph), float)
+    k = np.arange(len(weights))
+    weights = weights * fugacities.to_numpy()[:, None] ** k
+    total, size = np.log(weights.sum(axis=1)), weights @ k / weights.sum(axis=1)
+    exact = {
+        "density": size / 40,
+        "log_partition_function": total,
+        "entropy": total - size * np.log(fugacities),
+    }
+    for name, values in exact.items():
+        scores = np.array([(curve[name] - values) / curve[f"{name}_error"] for curve in curves])
+        assert np.mean(abs(scores) < 2) > 0.92
+        assert 0.5 < scores.std() < 1.15
+        assert stats.ttest_1samp(scores, 0).pvalue.min() > 1e-4
+
+
+def test_the_curve_of_a_large_graph_is_the_bethe_curve():
+    curve = ri.estimate_curve(ri.random_regular(3000, 10, seed=1), 5, effort=0.3, seed=1)
+    law = ri.theory.bethe(10, curve.fugacity, model="regular")
+    assert (abs(curve.density - law.density) < 4 * curve.density_error + 1e-4).all()
+    assert (abs(curve.entropy - 3000 * law.entropy) < 4 * curve.entropy_error + 1).all()
+
+
+def test_a_curve_is_counted_or_refused_where_the_chains_fail():
+    sides = from_networkx(nx.complete_bipartite_graph(30, 40))
+    curve = ri.estimate_curve(sides, 5, effort=0.02, seed=1)
+    exact = np.log((1 + curve.fugacity) ** 30 + (1 + curve.fugacity) ** 40 - 1)
+    assert (
+        abs(curve.log_partition_function - exact) < 3 * curve.log_partition_function_error
+    ).all()
+    with pytest.raises(ri.OutOfReach, match=r"at fugacity [\d.]+, the chains"):
+        ri.estimate_curve(ri.planted(1000, 25, d=500, seed=1)[0], 10, effort=0.02, seed=1)

@@ -3,7 +3,7 @@ import pickle
 import networkx as nx
 import numpy as np
 import pytest
-from oracles import fits, from_networkx, independent, transition_matrix
+from oracles import all_sets, fits, from_networkx, independent, transition_matrix
 
 import pyrandis as ri
 from pyrandis import _core
@@ -24,7 +24,7 @@ def last_states(graph, fugacity, start, steps, simulation):
     )
     return [
         tuple(chain.describe()[2].tolist())
-        for chain in _core.advance_chains(chains, steps, [], -1, -1, 2, None)
+        for chain in _core.advance_chains(chains, fugacity, steps, [], -1, -1, 2, None)
     ]
 
 
@@ -116,3 +116,47 @@ def test_no_vertices():
 def test_bad_arguments(options, message):
     with pytest.raises(ValueError, match=message):
         ri.metropolis(HOUSE, **{"fugacity": 1, "steps": 10, **options})
+
+
+@pytest.mark.parametrize("simulation", SIMULATIONS)
+@pytest.mark.parametrize(("first", "second"), [(200, 2), (0.5, 6), (0.01, 1)])
+def test_law_after_a_change_of_fugacity(simulation, first, second):
+    def law(second):
+        sets, step = transition_matrix(HOUSE, second)
+        row = np.array(list(law_after(HOUSE, first, (0, 3), 40).values()))
+        return dict(zip(sets, row @ np.linalg.matrix_power(step, 3), strict=True))
+
+    chains = _core.start_chains(
+        HOUSE._adjacency, first, (0, 3), None, 40_000, 1, SIMULATIONS[simulation]
+    )
+    for fugacity, steps in ((first, 40), (second, 3)):
+        chains = _core.advance_chains(chains, fugacity, steps, [], -1, -1, 2, None)
+    states = [tuple(chain.describe()[2].tolist()) for chain in chains]
+    assert fits(states, law(second))
+    assert not fits(states, law(second * 1.4))
+
+
+def test_a_resumed_run_keeps_its_new_fugacity():
+    first = ri.metropolis(HOUSE, 0.1, 1000, seed=1)
+    same = first.resume(500, fugacity=0.1)
+    assert same.sizes.tolist() == first.resume(500).sizes.tolist()
+    later = first.resume(1000, fugacity=4).resume(10**6)
+    sets = all_sets(HOUSE)
+    total = sum(4 ** len(s) for s in sets)
+    exact = [sum(4 ** len(s) for s in sets if v in s) / total for v in range(5)]
+    assert (first.fugacity, later.fugacity) == (0.1, 4)
+    assert later.occupancy == pytest.approx(exact, abs=0.015)
+    with pytest.raises(ValueError, match="fugacity must be finite and positive, not 0"):
+        first.resume(1, fugacity=0)
+
+
+@pytest.mark.parametrize("fugacity", [1, 100])
+def test_occupancy_is_the_mean_over_the_steps_of_a_call(fugacity):
+    graph = ri.gnm(12, d=3, seed=1)
+    begun = run = ri.metropolis(graph, fugacity, 77, seed=1)
+    inside = np.zeros(12)
+    for _ in range(2000):
+        run = run.resume(1, times=[])
+        inside[run.vertices] += 1
+    assert begun.resume(2000).occupancy.tolist() == (inside / 2000).tolist()
+    assert np.flatnonzero(run.resume(0).occupancy).tolist() == run.vertices.tolist()

@@ -2,6 +2,7 @@ import re
 from pathlib import Path
 
 import pandas
+import pytest
 
 
 def test_quick_report(command):
@@ -16,5 +17,8 @@ def test_quick_report(command):
     assert f"The largest hop was {collider.largest_hop.max()}." in page
     joined = collider[collider.d == 20].groupby("k").connected.mean()
     assert (joined.iloc[0], joined.iloc[-1]) == (1, 0)
-    escaped = pandas.read_csv("out/escape.csv").groupby("k").escaped.mean()
-    assert (escaped.iloc[0], escaped.iloc[-1]) == (1, 0)
+    kept = pandas.read_csv("out/overlap_decay.csv").groupby("k").overlap.mean().tolist()
+    assert kept == pytest.approx([0.056, 0.06, 0.8957, 0.9203], abs=0.05)
+    times = pandas.read_csv("out/escape.csv").eval("t = escape_time / n / fugacity")
+    free, trapped = (rows.groupby("n").t.median() for _, rows in times.groupby("fugacity"))
+    assert free.max() < 20 < trapped.iloc[0] < trapped.iloc[-1] / 3

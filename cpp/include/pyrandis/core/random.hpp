@@ -24,7 +24,9 @@ enum class Purpose : std::uint8_t {
     pilot,
     order,
     estimate,
-    connect
+    connect,
+    tempering,
+    population
 };
 
 /// xoshiro256++ (Blackman and Vigna, "Scrambled linear pseudorandom number generators", 2021).
@@ -72,6 +74,12 @@ class Random {
         const auto remaining = static_cast<std::uint32_t>(items.size() - position);
         std::swap(items[position], items[position + below(remaining)]);
         return items[position];
+    }
+
+    template <class Items>
+    void shuffle(Items& items) {
+        for (std::size_t position = 0; position < items.size(); ++position)
+            draw_into(items, position);
     }
 
   private:

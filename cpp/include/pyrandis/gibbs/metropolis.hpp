@@ -44,16 +44,25 @@ class Metropolis {
           reference_(std::move(reference)),
           random_(random),
           simulation_(simulation),
-          join_rate_(std::min(1.0, fugacity)),
-          leave_rate_(std::min(1.0, 1 / fugacity)),
           states_(graph.n(), 0),
-          best_(graph.n()) {
-        require_fugacity(fugacity);
+          best_(graph.n()),
+          steps_inside_(graph.n(), 0) {
+        set_fugacity(fugacity);
         for (const Vertex v : start) {
             require(v < graph.n() && states_[v] == 0, "start is not an independent set");
             join<false>(v);
         }
+        restart_averages();
         if (simulation == Simulation::rejection_free) begin_waiting();
+    }
+
+    void set_fugacity(double fugacity) {
+        require_fugacity(fugacity);
+        if (fugacity == fugacity_) return;
+        fugacity_ = fugacity;
+        join_rate_ = std::min(1.0, fugacity);
+        leave_rate_ = std::min(1.0, 1 / fugacity);
+        if (waiting_) schedule_move();  // The wait has no memory, so it can be drawn again.
     }
 
     [[nodiscard]] std::uint64_t time() const { return time_; }
@@ -74,6 +83,37 @@ class Metropolis {
     /// The first of the largest sets visited.
     [[nodiscard]] Vertices best() const { return members(best_); }
 
+    /// How many vertices have no neighbour in the set, members included.
+    [[nodiscard]] std::int64_t unblocked() const {
+        if (waiting_) return size_ + std::ssize(free_);
+        return std::ranges::count_if(states_, [](Counter state) { return may_move(state); });
+    }
+
+    /// The averages below are over the states after each step since this call.
+    void restart_averages() {
+        averaged_from_ = size_since_ = time_ + 1;
+        for (Vertex v = 0; v < states_.size(); ++v)
+            steps_inside_[v] = states_[v] == member ? 0 - averaged_from_ : 0;
+        std::ranges::fill(steps_at_size_, 0);
+    }
+
+    /// The part of the time for which each vertex was in the set.
+    [[nodiscard]] std::vector<double> occupancy() const {
+        std::vector<double> result(states_.size());
+        for (Vertex v = 0; v < states_.size(); ++v) {
+            const bool inside = states_[v] == member;
+            result[v] = part_of_time(steps_inside_[v] + (inside ? time_ + 1 : 0), inside);
+        }
+        return result;
+    }
+
+    /// The part of the time for which the size was k.
+    [[nodiscard]] double frequency(std::uint64_t k) const {
+        if (k >= steps_at_size_.size()) return 0;
+        const bool now = std::cmp_equal(k, size_);
+        return part_of_time(steps_at_size_[k] + (now ? time_ + 1 - size_since_ : 0), now);
+    }
+
     /// Runs until time() is `end` or a target is met.
     void advance(std::uint64_t end, Targets targets, const Control& control) {
         if (states_.empty() && !meets(targets)) time_ = end;
@@ -92,6 +132,14 @@ class Metropolis {
     static constexpr double slow_rate = 0.04;
     static constexpr double fast_rate = 0.08;
 
+    static bool may_move(Counter state) { return static_cast<Counter>(state + 1) <= 1; }
+
+    /// Before the first step, the present state stands for the average.
+    [[nodiscard]] double part_of_time(std::uint64_t steps, bool holds_now) const {
+        if (time_ < averaged_from_) return holds_now ? 1 : 0;
+        return static_cast<double>(steps) / static_cast<double>(time_ + 1 - averaged_from_);
+    }
+
     /// The next of a stream of uniform vertices. They are drawn ahead, so that the neighbours of
     /// those likely to move are in the cache in time.
     template <class Likely>
@@ -108,6 +156,7 @@ class Metropolis {
                 prefetch(row.data());
                 prefetch(row.data() + row.size() / 2);
                 prefetch(row.data() + row.size());
+                prefetch(&steps_inside_[v]);
             }
             next_draw_ = 0;
         }
@@ -119,12 +168,11 @@ class Metropolis {
     }
 
     void step(std::uint64_t end, Targets targets) {
-        const auto may_move = [](Counter state) { return static_cast<Counter>(state + 1) <= 1; };
         const std::uint64_t period = 2 * std::uint64_t{graph_->n()};
         const std::uint64_t pause = std::min({end, reviewed_ + period, time_ + (1 << 14)});
         while (time_ < pause) {
             ++time_;
-            const Vertex v = next_vertex(may_move);
+            const Vertex v = next_vertex([](Counter state) { return may_move(state); });
             if (!may_move(states_[v]) || !happens(states_[v] == 0 ? join_rate_ : leave_rate_))
                 continue;
             states_[v] == 0 ? join<false>(v) : leave<false>(v);
@@ -211,6 +259,8 @@ class Metropolis {
 
     void note(Vertex v, int change) {
         ++moves_;
+        steps_inside_[v] -= change * time_;
+        steps_at_size_[size_] += time_ - std::exchange(size_since_, time_);
         size_ += change;
         if (reference_) overlap_ += change * (*reference_)[v];
         if (since_best_.size() < states_.size()) since_best_.push_back(v);
@@ -223,14 +273,16 @@ class Metropolis {
         for (const Vertex v : since_best_) best_[v] = states_[v] == member ? 1 : 0;
         since_best_.clear();
         best_size_ = size_;
+        steps_at_size_.push_back(0);
     }
 
     const Graph* graph_;
     std::shared_ptr<const Membership> reference_;
     Random random_;
     Simulation simulation_;
-    double join_rate_;
-    double leave_rate_;
+    double fugacity_ = 0;
+    double join_rate_ = 0;
+    double leave_rate_ = 0;
 
     Buffer<Counter> states_;  ///< `member`, or the number of neighbours in the set.
     std::uint64_t time_ = 0;
@@ -249,6 +301,22 @@ class Metropolis {
     Membership best_;
     std::int64_t best_size_ = 0;
     Vertices since_best_;  ///< The vertices moved since, until there are n of them.
+
+    std::uint64_t averaged_from_ = 0;
+    /// The sum of a vertex's times of leaving less those of joining, modulo 2^64.
+    Buffer<std::uint64_t> steps_inside_;
+    std::vector<std::uint64_t> steps_at_size_{0};  ///< Without the stay that began at size_since_.
+    std::uint64_t size_since_ = 0;
 };
+
+/// Returns body(Counter{}) for the narrowest counter that serves the graph.
+template <class Body>
+auto with_counter(const Graph& graph, Body body) {
+    for (Vertex v = 0; v < graph.n(); ++v) {
+        if (graph.degree(v) >= std::numeric_limits<std::uint8_t>::max())
+            return body(std::uint32_t{});
+    }
+    return body(std::uint8_t{});
+}
 
 }  // namespace pyrandis

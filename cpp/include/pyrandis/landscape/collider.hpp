@@ -92,7 +92,7 @@ class Collider {
         constexpr std::uint64_t patience = 10'000;
         Vertices order(graph_.n());
         std::iota(order.begin(), order.end(), 0);
-        for (Vertex i = 0; i < graph_.n(); ++i) random.draw_into(order, i);
+        random.shuffle(order);
         for (std::uint64_t turn = 0, failures = 0; !met() && failures < graph_.n();
              ++turn, ++failures) {
             control_.throw_if_stopped();

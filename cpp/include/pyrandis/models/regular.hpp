@@ -1,8 +1,7 @@
-// Random regular graphs.
+// Random regular graphs, with or without a planted set.
 #pragma once
 
-#include "pyrandis/core/build.hpp"
-#include "pyrandis/core/random.hpp"
+#include "pyrandis/models/planted.hpp"
 
 namespace pyrandis {
 namespace detail {
@@ -38,37 +37,60 @@ inline std::optional<Buffer<Edge>> pair_stubs(Vertex n, Vertex d, bool strict, R
     return edges;
 }
 
-/// A simple graph of maximum degree d that is being made regular. Each row is sorted, with
-/// no_vertex in its free places.
+/// A uniform pairing among those with no pair of stubs of the vertices below k.
+inline Buffer<Edge> pair_stubs_around(Vertex n, Vertex k, Vertex d, Random& random,
+                                      const Control& control) {
+    Buffer<Vertex> others(std::size_t{n - k} * d);
+    for (std::uint32_t i = 0; i < others.size(); ++i) others[i] = k + i / d;
+    Buffer<Edge> edges(std::size_t{n} * d / 2);
+    for (std::uint32_t i = 0, used = 0; i < edges.size(); ++i) {
+        control.throw_if_stopped();
+        edges[i].u = i < k * d ? i / d : others[used++];
+        edges[i].v = random.draw_into(others, used++);
+    }
+    return edges;
+}
+
+/// A simple graph of maximum degree d that is being made regular, with no edge among the vertices
+/// below k. Each row is sorted, with no_vertex in its free places.
 class Switcher {
   public:
-    Switcher(const Graph& graph, Vertex d) : d_(d) {
+    Switcher(const Graph& graph, Vertex k, Vertex d) : k_(k), d_(d) {
         rows_.entries.reserve(std::size_t{graph.n()} * d);
         for (Vertex v = 0; v < graph.n(); ++v) {
             const auto neighbors = graph.neighbors(v);
             rows_.entries.insert(rows_.entries.end(), neighbors.begin(), neighbors.end());
             rows_.entries.insert(rows_.entries.end(), d - neighbors.size(), no_vertex);
-            free_stubs_.insert(free_stubs_.end(), d - neighbors.size(), v);
+            Vertices& stubs = v < k ? planted_stubs_ : free_stubs_;
+            stubs.insert(stubs.end(), d - neighbors.size(), v);
             rows_.end_row();
         }
     }
 
-    /// Joins two free stubs u and v or, if they clash, turns an edge xy into ux and vy. One or the
-    /// other is always possible when 2d < n: if no free stubs can be joined, the non-neighbours of
-    /// u are full and have more edge ends than v and its neighbours can take.
-    void fill(Random& random, const Control& control) {
-        for (std::size_t done = 0; done < free_stubs_.size();) {
+    /// Joins two free stubs u and v or, if they clash, turns an edge xy into ux and vy. Without a
+    /// planted set one or the other is always possible when 2d < n: if no free stubs can be joined,
+    /// the non-neighbours of u are full and have more edge ends than v and its neighbours can take.
+    /// A dense graph with one may get stuck, and then this returns false.
+    bool fill(Random& random, const Control& control) {
+        const std::size_t patience = 100 * rows_.entries.size();
+        for (std::size_t done = 0, failures = 0; done < free_stubs_.size();) {
             control.throw_if_stopped();
-            const Vertex u = random.draw_into(free_stubs_, done);
-            const Vertex v = random.draw_into(free_stubs_, done + 1);
+            // The planted set is served first, while there are other stubs for it.
+            const bool planted = !planted_stubs_.empty();
+            const Vertex u = planted ? planted_stubs_.back() : random.draw_into(free_stubs_, done);
+            const Vertex v = random.draw_into(free_stubs_, planted ? done : done + 1);
             if (can_join(u, v)) {
                 replace(u, no_vertex, v);
                 replace(v, no_vertex, u);
-                done += 2;
-            } else if (try_switch({u, v}, {no_vertex, no_vertex}, random)) {
-                done += 2;
+            } else if (!try_switch({u, v}, {no_vertex, no_vertex}, random)) {
+                if (++failures > patience) return false;
+                continue;
             }
+            if (planted) planted_stubs_.pop_back();
+            done += planted ? 1 : 2;
+            failures = 0;
         }
+        return true;
     }
 
     /// Steps of the switch chain, whose stationary law is uniform.
@@ -90,7 +112,7 @@ class Switcher {
     }
 
     [[nodiscard]] bool can_join(Vertex u, Vertex v) const {
-        return u != v && !std::ranges::binary_search(rows_[u], v);
+        return u != v && std::max(u, v) >= k_ && !std::ranges::binary_search(rows_[u], v);
     }
 
     /// Cuts a random edge and gives its ends to `ends`, in place of their entries `old`.
@@ -117,23 +139,27 @@ class Switcher {
         }
     }
 
+    Vertex k_;
     Vertex d_;
     Rows rows_;
-    Vertices free_stubs_;
+    Vertices planted_stubs_;
+    Vertices free_stubs_;  ///< Of the other vertices.
 };
 
-inline Graph sparse_regular(Vertex n, Vertex d, Random& random, const Control& control) {
+/// The vertices below k are independent.
+inline Graph paired_regular(Vertex n, Vertex k, Vertex d, Random& random, const Control& control) {
     const std::uint64_t m = std::uint64_t{n} * d / 2;
     const bool by_rejection = d <= max_rejection_degree;
     while (true) {
-        auto edges = pair_stubs(n, d, by_rejection, random, control);
+        auto edges = k == 0 ? pair_stubs(n, d, by_rejection, random, control)
+                            : pair_stubs_around(n, k, d, random, control);
         if (!edges) continue;
         Graph graph = from_edges(n, std::move(*edges), control);
         if (graph.m() == m && by_rejection) return graph;
         if (by_rejection) continue;
-        Switcher switcher(graph, d);
+        Switcher switcher(graph, k, d);
         graph = {};
-        switcher.fill(random, control);
+        if (!switcher.fill(random, control)) continue;
         switcher.mix(std::min<std::uint64_t>(40 * m, 1 << 16), random, control);
         return switcher.take();
     }
@@ -155,11 +181,31 @@ inline Graph random_regular(std::uint64_t n, std::uint64_t d, std::uint64_t seed
     check_random_regular(n, d);
     Random random(seed, Purpose::edges);
     const bool dense = n > 0 && 2 * d >= n;
-    Graph graph = detail::sparse_regular(
-        static_cast<Vertex>(n), static_cast<Vertex>(dense ? n - 1 - d : d), random, control);
+    Graph graph = detail::paired_regular(
+        static_cast<Vertex>(n), 0, static_cast<Vertex>(dense ? n - 1 - d : d), random, control);
     Budget budget = Budget::until_stopped(control);
     if (dense) return complement(graph, budget);
     return graph;
+}
+
+inline void check_planted_regular(std::uint64_t n, std::uint64_t k, std::uint64_t d) {
+    check_random_regular(n, d);
+    const std::uint64_t most = d == 0 ? n : std::min(n / 2, n - d);
+    require(k <= most, "k must be at most ", most, " in a ", d, "-regular graph on ", n,
+            " vertices, not ", k);
+}
+
+/// A uniform k-set sigma, and a d-regular graph with no edge inside it: exactly uniform when d is
+/// at most 4, and otherwise as for `random_regular`.
+inline Planted planted_regular(std::uint64_t n, std::uint64_t k, std::uint64_t d,
+                               std::uint64_t seed, const Control& control) {
+    check_planted_regular(n, k, d);
+    Random random(seed, Purpose::edges);
+    const auto size = static_cast<Vertex>(k);
+    Rows rows = detail::paired_regular(static_cast<Vertex>(n), size, static_cast<Vertex>(d), random,
+                                       control)
+                    .rows();
+    return detail::scatter(std::move(rows), size, seed, control);
 }
 
 }  // namespace pyrandis

@@ -6,6 +6,7 @@
 
 #include "pyrandis/core/build.hpp"
 #include "pyrandis/core/random.hpp"
+#include "pyrandis/models/planted.hpp"
 
 namespace pyrandis {
 
@@ -124,29 +125,14 @@ inline Graph gnm_star(std::uint64_t n, std::uint64_t m, std::uint64_t seed,
     return from_edges(n, gnm_star_pairs(n, m, seed, control), control);
 }
 
-struct Planted {
-    Graph graph;
-    Vertices sigma;
-};
-
 /// A uniform k-set sigma, and m uniform edges among the pairs that are not inside it.
 inline Planted planted(std::uint64_t n, std::uint64_t k, std::uint64_t m, std::uint64_t seed,
                        const Control& control) {
     check_planted(n, k, m);
-    Vertices order(n);
-    std::iota(order.begin(), order.end(), 0);
-    Random set_random(seed, Purpose::planted_set);
-    for (Vertex i = 0; i < k; ++i) set_random.draw_into(order, i);
-
     Random random(seed, Purpose::edges);
-    Buffer<Edge> edges;
-    edges.reserve(m);
-    detail::for_each_entry(
-        detail::uniform_pairs(static_cast<Vertex>(n), static_cast<Vertex>(k), m, random, control),
-        control, [&](Vertex v, Vertex u) { edges.push_back({order[u], order[v]}); });
-    Graph graph = from_edges(n, std::move(edges), control);
-    order.resize(k);
-    return {std::move(graph), members(membership(static_cast<Vertex>(n), order))};
+    const auto size = static_cast<Vertex>(k);
+    return detail::scatter(detail::uniform_pairs(static_cast<Vertex>(n), size, m, random, control),
+                           size, seed, control);
 }
 
 }  // namespace pyrandis

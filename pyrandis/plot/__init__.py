@@ -1,0 +1,46 @@
+"""Measurements beside theory. Each function takes a sweep's table and axes, and returns the axes.
+
+Points are means over the rows, with bars of two standard errors.
+"""
+
+from .claims import (
+    collider_success,
+    expansion,
+    isolated_vertices,
+    phase_diagram,
+    typical_counts,
+)
+from .shattering import (
+    cluster_entropy,
+    cluster_shares,
+    escapes,
+    overlap_counts,
+    overlap_decay,
+    overlap_exponent,
+    size_window,
+    times,
+    trapping,
+    traps,
+)
+from .style import points
+from .sweeps import against
+
+__all__ = [
+    "against",
+    "cluster_entropy",
+    "cluster_shares",
+    "collider_success",
+    "escapes",
+    "expansion",
+    "isolated_vertices",
+    "overlap_counts",
+    "overlap_decay",
+    "overlap_exponent",
+    "phase_diagram",
+    "points",
+    "size_window",
+    "times",
+    "trapping",
+    "traps",
+    "typical_counts",
+]

@@ -1,0 +1,86 @@
+"""What all plots share: points with their bars, the look of theory, and the legend."""
+
+import math
+from typing import Any
+
+import matplotlib.pyplot as plt
+import numpy as np
+import pandas
+import seaborn
+from matplotlib.axes import Axes
+
+THEORY: dict[str, Any] = {"color": "0.25", "linewidth": 1.2, "zorder": 1}
+
+
+def axes(ax: Axes | None) -> Axes:
+    """Those given, or the current ones, laid out with room for the legend."""
+    if ax is None:
+        plt.gcf().set_layout_engine("constrained")
+    return ax or plt.gca()
+
+
+def literal(text: Any) -> str:
+    """Matplotlib reads text between dollar signs as mathematics."""
+    return (f"{text:g}" if isinstance(text, float) else str(text)).replace("$", r"\$")
+
+
+def _wilson(outcomes: pandas.Series) -> tuple[float, float]:
+    """The chances from which the share seen is two standard errors away."""
+    count, hits = len(outcomes), outcomes.sum()
+    reach = 2 * math.sqrt(hits * (count - hits) / count + 1)
+    return max(hits + 2 - reach, 0) / (count + 4), min((hits + 2 + reach) / (count + 4), 1)
+
+
+def points(
+    table: pandas.DataFrame, x: str, y: str, hue: str | None = None, ax: Axes | None = None
+) -> Axes:
+    """The mean of y at each x, with a line for each value of `hue`.
+
+    A column of truth values gets Wilson's interval. No bar leaves [0, 1] if no value does.
+    """
+    ax, values = axes(ax), table[y].astype(float)
+    shares = ax.get_yscale() == "linear" and values.dropna().between(0, 1).all()
+    limits = (0, 1) if shares else (-math.inf, math.inf)
+
+    def two_errors(sample: pandas.Series) -> Any:
+        return np.clip(sample.mean() + np.array([-2, 2]) * sample.sem(), *limits)
+
+    seaborn.lineplot(
+        x=table[x],
+        y=values,
+        hue=None if hue is None else table[hue].map(literal),
+        errorbar=_wilson if pandas.api.types.infer_dtype(table[y]) == "boolean" else two_errors,
+        err_style="bars",
+        marker="o",
+        markersize=4,
+        linewidth=0.8,
+        ax=ax,
+    )
+    return finish(ax, xlabel=literal(x), ylabel=literal(y))
+
+
+def finish(ax: Axes, **settings: Any) -> Axes:
+    """The legend stands beside the axes, where it covers nothing."""
+    ax.set(**settings)
+    if ax.get_legend_handles_labels()[0]:
+        ax.legend(fontsize="small", loc="center left", bbox_to_anchor=(1, 0.5), frameon=False)
+    return ax
+
+
+def threshold(table: pandas.DataFrame) -> Any:
+    return table.n * np.log(table.d) / table.d
+
+
+def by_multiple(table: pandas.DataFrame, y: str, ax: Axes | None, hue: str | None = None) -> Axes:
+    """y against k in units of n ln d / d, with the paper's threshold marked."""
+    labels = table[hue].map(lambda value: f"{hue} = {value:g}") if hue else None
+    ax = points(
+        table.assign(multiple=table.k / threshold(table), series=labels),
+        "multiple",
+        y,
+        hue and "series",
+        ax,
+    )
+    ax.axvline(1, linestyle="--", label="threshold as d grows", **THEORY)
+    ax.set_xlabel("k / (n ln d / d)")
+    return ax
