@@ -30,7 +30,7 @@ def test_labels_go_in_and_come_out_of_every_function(labels, kind):
     graph = kind([(a, b), (b, a), (c, b), (a, a)])
     ends = {a, c}
     assert set(ri.solve(graph, start=[b]).vertices.tolist()) == ends
-    assert ri.min_vertex_cover(graph).vertices.tolist() == [b]
+    assert set(ri.min_vertex_cover(graph, exclude=[c]).vertices.tolist()) == {a, b}
     assert (
         set(ri.sample(graph, k=2)[0].tolist())
         == set(next(ri.independent_sets(graph, 2)).tolist())
