@@ -86,6 +86,7 @@ void bind_search(py::module_& module);
 void bind_proofs(py::module_& module);
 void bind_chains(py::module_& module);
 void bind_counting(py::module_& module);
+void bind_listing(py::module_& module);
 void bind_cavity(py::module_& module);
 void bind_landscape(py::module_& module);
 void bind_expansion(py::module_& module);

@@ -108,6 +108,7 @@ PYBIND11_MODULE(_core, module) {
     bind_search(module);
     bind_proofs(module);
     bind_chains(module);
+    bind_listing(module);
     bind_counting(module);
     bind_cavity(module);
     bind_landscape(module);

@@ -1,90 +1,152 @@
-#include "common.hpp"
-#include "pyrandis/gibbs/enumerate.hpp"
+#include "pyrandis/gibbs/count.hpp"
+#include "pyrandis/gibbs/marginals.hpp"
+#include "pyrandis/gibbs/ranking.hpp"
 #include "pyrandis/gibbs/sample.hpp"
+#include "weights.hpp"
 
 namespace pyrandis::bindings {
 namespace {
 
-/// Up to `count` more sets, or fewer if they are large.
-py::tuple next_sets(SetStream& stream, std::size_t count) {
-    return to_ragged(run([&](Control& control) {
-        std::vector<Vertices> sets;
-        for (std::size_t entries = 0; sets.size() < count && entries < 1 << 20;
-             entries += sets.back().size()) {
-            const Vertices* const set = stream.next(control);
-            if (set == nullptr) break;
-            std::ranges::sort(sets.emplace_back(*set));
-        }
-        return sets;
+using Reporter = const py::object&;
+
+/// A row for each line: the operation and its two operands.
+py::array_t<std::uint64_t> to_rows(const std::vector<Integers::Line>& program) {
+    py::array_t<std::uint64_t> rows({std::ssize(program), py::ssize_t{3}});
+    std::uint64_t* next = rows.mutable_data();
+    for (const auto& [operation, first, second] : program)
+        next = std::ranges::copy(std::array{static_cast<std::uint64_t>(operation), first, second},
+                                 next)
+                   .out;
+    return rows;
+}
+
+/// The program for Z and the line that gives it, or None if that would be too long.
+py::object integer(const Tables& tables, std::uint64_t fugacity, Reporter progress) try {
+    Integers integers(fugacity, most_lines(tables));
+    const auto total =
+        run(progress, [&](Control& control) { return tables.fold(integers, control); });
+    const std::uint64_t line = integers.line_of(total);
+    return py::make_tuple(to_rows(integers.program()), line);
+} catch (const Integers::TooLong&) {
+    return py::none();
+}
+
+py::tuple levels(const Tables& tables, const WeightArray& words, std::size_t count,
+                 Reporter progress) {
+    const Degeneracies found = with_weights(tables.n(), words, [&](auto weights) {
+        return run(progress,
+                   [&](Control& control) { return degeneracies(tables, weights, count, control); });
+    });
+    py::list values;
+    py::list lines;
+    for (const auto& [value, line] : found.levels) {
+        values.append(to_int(value));
+        lines.append(line);
+    }
+    return py::make_tuple(values, to_rows(found.program), lines);
+}
+
+/// Z as a mantissa and an exponent, and the mean size. The fugacities are given likewise.
+py::tuple real(const Tables& tables, const std::vector<double>& mantissas,
+               const std::vector<std::int64_t>& exponents) {
+    RealArithmetic arithmetic;
+    for (std::size_t i = 0; i < mantissas.size(); ++i)
+        arithmetic.fugacities.values.push_back(Scaled::of(mantissas[i]) *
+                                               Scaled{1, exponents.at(i)});
+    const auto value =
+        run([&](Control& control) { return tables.fold(std::as_const(arithmetic), control); });
+    return py::make_tuple(value.weight.mantissa, value.weight.exponent, value.mean_size);
+}
+
+void bind_tables(py::module_& module) {
+    py::class_<Tables>(module, "Tables")
+        .def(py::init([](const Graph& graph, bool integers, double memory_limit, unsigned threads) {
+            return run([&](Control& control) {
+                return std::make_unique<Tables>(graph, integers ? Use::integers : Use::numbers,
+                                                CountOptions{memory_limit, threads}, control);
+            });
+        }))
+        .def("work", &Tables::work)
+        .def("alpha",
+             [](const Tables& tables) {
+                 return run(
+                     [&](Control& control) { return tables.fold(BestArithmetic<>{}, control); });
+             })
+        .def("integer", &integer)
+        .def("levels", &levels)
+        .def("real", &real)
+        .def("residues",
+             [](Tables& tables, bool moment, Residues primes, Residues residues, Vertices kinds,
+                Reporter progress) {
+                 const ModularFugacities fugacities{
+                     std::move(primes), std::move(residues), {std::move(kinds)}};
+                 return run(progress, [&](Control& control) {
+                     return (moment ? moment_residues : partition_residues)(tables, fugacities,
+                                                                            control);
+                 });
+             })
+        .def("polynomial_residues",
+             [](Tables& tables, const Residues& primes, std::size_t alpha, Reporter progress) {
+                 return run(progress, [&](Control& control) {
+                     return polynomial_residues(tables, primes, alpha, control);
+                 });
+             })
+        .def("coefficient_residues", [](Tables& tables, const Residues& primes, std::size_t k) {
+            return run(
+                [&](Control& control) { return coefficient_residues(tables, primes, k, control); });
+        });
+    module.def("primes_for", [](double bits) {
+        return run([&](Control& control) { return primes_for(bits, control); });
+    });
+}
+
+/// Of the law at the fugacities if there are any, or else on the k-sets, or else on the best sets.
+py::tuple sample(const Graph& graph, const std::vector<double>& fugacities,
+                 std::optional<std::uint64_t> k, const WeightArray& words, std::uint64_t num,
+                 double memory_limit, unsigned threads, std::uint64_t seed, Reporter progress) {
+    const SampleOptions options{num, memory_limit, threads, seed};
+    return to_ragged(with_weights(graph.n(), words, [&](auto weights) {
+        return run(progress, [&](Control& control) {
+            if (!fugacities.empty()) return sample_hard_core(graph, {fugacities}, options, control);
+            return k ? sample_uniform(graph, *k, options, control)
+                     : sample_optimal(graph, weights, options, control);
+        });
     }));
+}
+
+/// Likewise.
+py::array_t<double> marginals(const Graph& graph, const std::vector<double>& fugacities,
+                              std::optional<std::uint64_t> k, const WeightArray& words,
+                              double memory_limit, unsigned threads, Reporter progress) {
+    const CountOptions options{memory_limit, threads};
+    return to_array<double>(with_weights(graph.n(), words, [&](auto weights) {
+        return run(progress, [&](Control& control) {
+            if (!fugacities.empty())
+                return hard_core_marginals(graph, {fugacities}, options, control);
+            return k ? uniform_marginals(graph, *k, options, control)
+                     : optimal_marginals(graph, weights, options, control);
+        });
+    }));
+}
+
+std::unique_ptr<SetStream> ranked_sets(const Graph& graph, const WeightArray& words,
+                                       double memory_limit) {
+    return with_weights(graph.n(), words, [&](auto weights) {
+        return run([&](Control& control) -> std::unique_ptr<SetStream> {
+            return std::make_unique<RankedSets>(all_sets(graph, {memory_limit}, control),
+                                                std::vector<Wide>(weights.begin(), weights.end()),
+                                                control);
+        });
+    });
 }
 
 }  // namespace
 
 void bind_counting(py::module_& module) {
-    using Reporter = const py::object&;
-    py::class_<Circuit>(module, "Circuit")
-        .def(py::init([](const Graph& graph, double memory_limit) {
-            return run([&](Control& control) { return compile(graph, memory_limit, control); });
-        }))
-        .def("__len__", [](const Circuit& circuit) { return circuit.gates().size(); })
-        .def("alpha",
-             [](const Circuit& circuit) {
-                 return run(
-                     [&](Control& control) { return circuit.evaluate(SizeArithmetic{}, control); });
-             })
-        .def("real",
-             [](const Circuit& circuit, double mantissa, std::int64_t exponent) {
-                 const RealArithmetic arithmetic{Scaled::of(mantissa) * Scaled{1, exponent}};
-                 const auto value =
-                     run([&](Control& control) { return circuit.evaluate(arithmetic, control); });
-                 return py::make_tuple(value.weight.mantissa, value.weight.exponent,
-                                       value.mean_size);
-             })
-        .def("residues",
-             [](const Circuit& circuit, bool moment, const Residues& primes,
-                const Residues& fugacities, Reporter progress) {
-                 const auto evaluate = moment ? moment_residues : partition_residues;
-                 return run(progress, [&](Control& control) {
-                     return evaluate(circuit, primes, fugacities, control);
-                 });
-             })
-        .def("polynomial_residues",
-             [](const Circuit& circuit, const Residues& primes, Reporter progress) {
-                 return run(progress, [&](Control& control) {
-                     return polynomial_residues(circuit, primes, control);
-                 });
-             })
-        .def("coefficient_residues",
-             [](const Circuit& circuit, const Residues& primes, std::size_t k) {
-                 return run([&](Control& control) {
-                     return coefficient_residues(circuit, primes, k, control);
-                 });
-             });
-    module.def("primes_for", [](double bits) {
-        return run([&](Control& control) { return primes_for(bits, control); });
-    });
-
-    py::class_<SetStream>(module, "SetStream")
-        .def(py::init(&independent_sets), py::keep_alive<1, 2>())
-        .def("take", &next_sets)
-        .def("count", [](SetStream& stream) {
-            return run([&](Control& control) {
-                std::uint64_t count = 0;
-                while (stream.next(control) != nullptr) ++count;
-                return count;
-            });
-        });
-
-    module.def("sample", [](const Graph& graph, std::uint64_t num, std::optional<std::uint64_t> k,
-                            double fugacity, double memory_limit, unsigned threads,
-                            std::uint64_t seed, const py::object& progress) {
-        const SampleOptions options{num, memory_limit, threads, seed};
-        return to_ragged(run(progress, [&](Control& control) {
-            return k ? sample_uniform(graph, *k, options, control)
-                     : sample_hard_core(graph, fugacity, options, control);
-        }));
-    });
+    bind_tables(module);
+    module.def("sample", &sample);
+    module.def("marginals", &marginals);
+    module.def("ranked_sets", &ranked_sets);
 }
 
 }  // namespace pyrandis::bindings

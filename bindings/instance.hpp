@@ -2,10 +2,10 @@
 // heuristic need not.
 #pragma once
 
-#include "common.hpp"
 #include "pyrandis/search/exact/prover.hpp"
 #include "pyrandis/search/exact/tree_search.hpp"
 #include "pyrandis/search/reduce/kernel.hpp"
+#include "weights.hpp"
 
 namespace pyrandis {
 
@@ -24,23 +24,12 @@ extern template std::optional<Kernel<Wide>> kernelize(const Instance<Wide>&, Bud
 
 namespace pyrandis::bindings {
 
-/// No entries for unit weights, one column for 64 bits, or else a high and a low word.
-using WeightArray = py::array_t<std::uint64_t, py::array::c_style>;
-
 /// Returns body(instance).
 template <class Body>
 auto with_instance(const Graph& graph, const WeightArray& words, Body body) {
-    const std::span<const std::uint64_t> view(words.data(), words.size());
-    if (words.ndim() == 1) {
-        require(view.empty() || view.size() == graph.n(), "there must be a weight for each vertex");
-        return body(
-            Instance<>{graph, {reinterpret_cast<const std::int64_t*>(view.data()), view.size()}});
-    }
-    require(view.size() == 2 * std::size_t{graph.n()}, "there must be a weight for each vertex");
-    std::vector<Wide> weights(graph.n());
-    for (Vertex v = 0; v < graph.n(); ++v)
-        weights[v] = {static_cast<std::int64_t>(view[2 * v]), view[2 * v + 1]};
-    return body(Instance<Wide>{graph, weights});
+    return with_weights(graph.n(), words, [&]<class Weight>(std::span<const Weight> weights) {
+        return body(Instance<Weight>{graph, weights});
+    });
 }
 
 }  // namespace pyrandis::bindings

@@ -16,8 +16,8 @@ from .formats import read, read_all, write
 from .gibbs.beliefs import Beliefs, belief_propagation
 from .gibbs.counting import (
     count,
+    degeneracies,
     independence_polynomial,
-    independent_sets,
     mean_size,
     partition_function,
 )
@@ -27,9 +27,10 @@ from .gibbs.estimates import (
     estimate_log_count,
     estimate_log_partition_function,
 )
+from .gibbs.listing import best_sets, independent_sets, maximal_cliques, maximal_sets
 from .gibbs.mixing import autocorrelation_time, chain_agreement, mixing_time
 from .gibbs.process import Run, metropolis
-from .gibbs.sampling import sample
+from .gibbs.sampling import marginals, sample
 from .gibbs.tempering import Tempering, tempering
 from .graph import Graph
 from .models import gnm, gnm_star, gnp, planted, planted_regular, random_regular
@@ -48,8 +49,10 @@ __all__ = [
     "Tempering",
     "autocorrelation_time",
     "belief_propagation",
+    "best_sets",
     "chain_agreement",
     "count",
+    "degeneracies",
     "estimate_curve",
     "estimate_log_count",
     "estimate_log_partition_function",
@@ -58,7 +61,10 @@ __all__ = [
     "gnp",
     "independence_polynomial",
     "independent_sets",
+    "marginals",
     "max_clique",
+    "maximal_cliques",
+    "maximal_sets",
     "mean_size",
     "metropolis",
     "min_vertex_cover",

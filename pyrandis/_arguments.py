@@ -48,7 +48,7 @@ def decimal(name: str, value: Any, most: float = math.inf) -> Fraction:
 def exactly_one(**arguments: object) -> None:
     given = sum(value is not None for value in arguments.values())
     if given != 1:
-        raise ValueError(f"give either {' or '.join(arguments)}{', not both' if given else ''}")
+        raise ValueError(f"give either {' or '.join(arguments)}{', not both' * (given > 1)}")
 
 
 def require_known(options: Iterable[str], keywords: type) -> None:

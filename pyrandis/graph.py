@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterable, Mapping
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from . import _core
 from ._arguments import natural
@@ -173,6 +174,10 @@ class Graph:
         """Whether no two of the vertices are adjacent."""
         return self.find_conflict(vertices) is None
 
+    def _signed_words(self) -> NDArray[np.uint64]:
+        """The exact weights for the core: none if there are none."""
+        return self._weights.signed_words() if self._weights else np.empty(0, np.uint64)
+
     def _set(self, vertices: Iterable[Any] | None, name: str) -> Indices:
         """The increasing indices of an argument that is a set of vertices."""
         indices = np.sort(self._labels.indices(() if vertices is None else vertices, name))
@@ -268,5 +273,5 @@ def as_graph(graph: Any) -> Graph:
     """The `graph` argument of a function that cannot use weights."""
     converted = as_weighted_graph(graph)
     if converted._weights is not None:
-        raise ValueError(f"only solving uses vertex weights; {SET_ASIDE}")
+        raise ValueError(f"this cannot use vertex weights; {SET_ASIDE}")
     return converted

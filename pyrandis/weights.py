@@ -42,11 +42,19 @@ class Weights:
         self.shift = max(0, bits + 1 - WIDE_BITS)
         self.unit = self._divisor * 2**self.shift
         """The weight that 1 stands for in the core."""
-        if bits > NARROW_BITS:
-            shifted = -(-positive.astype(object) >> self.shift)
-            positive = np.column_stack([shifted >> 64, shifted & (2**64 - 1)])
-        self.words: NDArray[np.uint64] = positive.astype(np.uint64)
+        shifted = -(-positive.astype(object) >> self.shift) if self.shift else positive
+        self.words = _as_words(shifted, bits)
         """For the core: one word for each vertex, or a high and a low one."""
+
+    def signed_words(self) -> NDArray[np.uint64]:
+        """As `words`, for the calls in which every weight counts, to its last digit."""
+        bits = int(np.abs(self._multiples).sum()).bit_length()
+        if bits >= WIDE_BITS:
+            raise _core.OutOfReach(
+                f"telling all sums of these weights apart takes {bits} bits, and the limit is "
+                f"{WIDE_BITS - 1}; round them to fewer digits"
+            )
+        return _as_words(self._multiples, bits)
 
     def total(self, indices: Indices | slice) -> Fraction:
         return int(self._multiples[indices].sum()) * self._divisor
@@ -61,6 +69,14 @@ class Weights:
             if (value - Fraction(nearest)) * outward > 0
             else nearest
         )
+
+
+def _as_words(multiples: NDArray[Any], bits: int) -> NDArray[np.uint64]:
+    """In two's complement, for numbers whose absolute values sum to so many bits."""
+    if bits <= NARROW_BITS:
+        return multiples.astype(np.int64).view(np.uint64)
+    whole = multiples.astype(object)
+    return (np.column_stack([whole >> 64, whole]) & (2**64 - 1)).astype(np.uint64)
 
 
 def _as_array(values: Sequence[Any] | NDArray[Any], labels: Labels) -> NDArray[Any]:

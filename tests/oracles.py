@@ -4,6 +4,7 @@ import functools
 import itertools
 import random
 from collections import Counter
+from fractions import Fraction
 
 import networkx as nx
 import numpy as np
@@ -58,6 +59,45 @@ def alpha(graph, weights=None):
         )
 
     return best((1 << graph.n) - 1)
+
+
+def by_recursion(graph):
+    """The number of sets of each size."""
+    closed = closed_neighborhoods(graph)
+
+    @functools.cache
+    def counts(free):
+        part = grown = free & -free
+        while grown:
+            v = grown.bit_length() - 1
+            grown = (grown ^ 1 << v) | (closed[v] & free & ~part)
+            part |= closed[v] & free
+        if part != free:
+            return np.convolve(counts(part), counts(free ^ part))
+        if not free:
+            return np.array([1], object)
+        v = max(
+            (v for v in range(graph.n) if free >> v & 1),
+            key=lambda v: (closed[v] & free).bit_count(),
+        )
+        return np.polyadd(counts(free ^ 1 << v), np.append(counts(free & ~closed[v]), 0))
+
+    return counts((1 << graph.n) - 1)[::-1].tolist()
+
+
+def king(side, seed):
+    """A king's lattice without a fifth of its sites."""
+    graph, rng = nx.strong_product(nx.path_graph(side), nx.path_graph(side)), random.Random(seed)
+    return from_networkx(nx.Graph(graph.subgraph(v for v in graph if rng.random() < 0.8)))
+
+
+def signed_weights(seed, n):
+    """With ties, zeros and negative values, and sometimes beyond 64 bits or fractional."""
+    rng = random.Random(seed)
+    unit = [1, 1, 2**90, Fraction(1, 3)][seed % 4]
+    return [
+        rng.randint(-2, 4) * unit + (rng.randint(0, 1) if seed % 4 == 2 else 0) for _ in range(n)
+    ]
 
 
 def integer_program(graph, weights=None):

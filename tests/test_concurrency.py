@@ -4,6 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
+from oracles import king
 
 import pyrandis as ri
 
@@ -51,7 +52,11 @@ LONG_CALLS = {
     "count": lambda: ri.independence_polynomial(ri.Graph([], 8000)),
     "sample": lambda: ri.sample(HARD, 10**5, fugacity=0.02),
     "estimate": lambda: ri.estimate_log_count(HARD, effort=1e6),
+    "tables": lambda: ri.count(ri.random_regular(200, 3, seed=1)),
+    "sweep": lambda: ri.degeneracies(king(38, 1)),
     "listing": lambda: next(ri.independent_sets(ri.gnm(1000, d=30, seed=1), 200)),
+    "best": lambda: next(ri.best_sets(HARD)),
+    "cliques": lambda: next(ri.maximal_cliques(DENSE, 100)),
     "profile": lambda: ri.landscape.overlap_profile(HARD, [0], 20),
     "expand": lambda: ri.landscape.expand(*PLANTED, 0.3, effort=1e6),
 }

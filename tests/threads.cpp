@@ -58,12 +58,27 @@ void a_team_survives_a_throw() {
     check(false, "a throw in a team");
 }
 
+Graph strip(Vertex n, Vertex width, const Control& control) {
+    Buffer<Edge> edges;
+    for (Vertex v = 0; v + width < n; ++v) edges.insert(edges.end(), {{v, v + 1}, {v, v + width}});
+    return from_edges(n, std::move(edges), control);
+}
+
 void chains() {
     Control control;
     const Graph graph = gnm(40, 80, 1, control);
     const auto stops = integrate(graph, 1, 5, {}, {.sweeps = 100, .threads = threads}, control);
     check(stops[0].rising.back().integral > 0, "estimates");
     check(sample_uniform(graph, 8, {100, 1e9, threads, 1}, control).size() == 100, "samples");
+    // By a tree, a sweep and branching.
+    for (const auto& [n, m] : {std::pair(115, 250), {400, 0}, {70, 500}}) {
+        const Graph counted = m > 0 ? gnm(n, m, 1, control) : strip(n, 19, control);
+        const auto total = [&](unsigned count) {
+            const Tables tables(counted, Use::numbers, {1e9, count}, control);
+            return tables.fold(RealArithmetic{{{Scaled::of(1)}}}, control).mean_size;
+        };
+        check(total(threads) == total(1), "counts");
+    }
 
     const Graph large = gnm(20'000, 50'000, 1, control);
     const std::array ladder{1.0, 1.01, 1.02};

@@ -1,14 +1,25 @@
-"""The subcommands count and sample."""
+"""The subcommands count, sample and list."""
 
 import argparse
+import itertools
 import sys
+from collections.abc import Iterable
 from typing import Any
 
+from .._arguments import natural
 from ..formats.solutions import write_sets
-from ..gibbs.counting import count, independence_polynomial, mean_size, partition_function
+from ..gibbs.counting import (
+    count,
+    degeneracies,
+    independence_polynomial,
+    mean_size,
+    partition_function,
+)
 from ..gibbs.estimates import estimate_log_count, estimate_log_partition_function
+from ..gibbs.listing import best_sets, independent_sets, maximal_cliques, maximal_sets
 from ..gibbs.sampling import sample
 from ..graph import Graph
+from ..labels import Vertices
 from .common import (
     Commands,
     add_command,
@@ -27,15 +38,34 @@ from .common import (
 
 def add_commands(commands: Commands) -> None:
     parser = add_command(commands, "count", run_count)
-    _add_shared(parser, required=False).add_argument(
-        "--polynomial", action="store_true", help="the count of each size"
+    group = _add_shared(parser, required=False)
+    group.add_argument("--polynomial", action="store_true", help="the count of each size")
+    group.add_argument(
+        "--levels", type=int, metavar="L", help="the counts of the L greatest sizes or weights"
     )
     parser.add_argument("--estimate", action="store_true", help="estimate the logarithm instead")
     parser.add_argument("--effort", type=float, default=1.0, help="scales the work of an estimate")
 
     parser = add_command(commands, "sample", run_sample)
-    _add_shared(parser, required=True)
+    _add_shared(parser, required=True).add_argument(
+        "--optimal", action="store_true", help="only the largest or heaviest sets"
+    )
     parser.add_argument("--num", type=int, default=1, help="how many sets")
+    _add_output(parser)
+
+    parser = add_command(commands, "list", run_list)
+    add_graph(parser)
+    group = parser.add_mutually_exclusive_group()
+    group.add_argument("--k", type=int, help="only the sets of this size")
+    group.add_argument("--best", action="store_true", help="in order of falling size or weight")
+    group.add_argument("--maximal", action="store_true", help="only the maximal sets")
+    group.add_argument("--cliques", action="store_true", help="the maximal cliques instead")
+    parser.add_argument("--min-size", type=int, help="with --maximal or --cliques")
+    parser.add_argument("--num", type=int, help="stop after so many sets")
+    _add_output(parser)
+
+
+def _add_output(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "-o", "--output", metavar="FILE", default="-", help="default: standard output"
     )
@@ -61,19 +91,28 @@ def run_count(arguments: argparse.Namespace) -> int:
     """Count the independent sets exactly."""
     sys.set_int_max_str_digits(0)
     graph, _ = load_graph(arguments)
-    limit = arguments.memory_limit
+    options = pick(arguments, "memory_limit", "threads")
     fields: dict[str, Any]
     if arguments.estimate:
         fields, rows = _estimate(graph, arguments)
+    elif arguments.levels is not None:
+        levels = degeneracies(graph, arguments.levels, progress=True, **options)
+        name = "size" if graph.weights is None else "weight"
+        fields, rows = {"degeneracies": levels}, {}
+        for value, sets in levels:
+            label = f"{name} {value}"
+            while label in rows:  # Two sums of floats may round alike.
+                label += ", less a rounding"
+            rows[label] = sets
     elif arguments.polynomial:
-        polynomial = independence_polynomial(graph, memory_limit=limit, progress=True)
+        polynomial = independence_polynomial(graph, progress=True, **options)
         fields = {"count": sum(polynomial), "polynomial": polynomial}
         rows = {"count": sum(polynomial), **{f"size {k}": x for k, x in enumerate(polynomial)}}
     elif arguments.fugacity is not None:
         import mpmath
 
         fields = {
-            function.__name__: function(graph, arguments.fugacity, memory_limit=limit)
+            function.__name__: function(graph, arguments.fugacity, **options)
             for function in (partition_function, mean_size)
         }
         rows = {
@@ -81,14 +120,16 @@ def run_count(arguments: argparse.Namespace) -> int:
             for name, x in fields.items()
         }
     else:
-        fields = rows = {"count": count(graph, arguments.k, memory_limit=limit, progress=True)}
+        fields = rows = {"count": count(graph, arguments.k, progress=True, **options)}
     report(arguments, {**graph_fields(graph), **fields}, {"graph": describe(graph), **rows})
     return 0
 
 
 def _estimate(graph: Graph, arguments: argparse.Namespace) -> tuple[dict[str, Any], dict[str, Any]]:
-    if arguments.polynomial:
-        raise ValueError("--estimate gives one number; use it with --k, not --polynomial")
+    if arguments.polynomial or arguments.levels is not None:
+        raise ValueError(
+            "--estimate gives one number; use it with --k, not --polynomial or --levels"
+        )
     options = pick(arguments, "effort", "seed", "threads")
     if arguments.fugacity is None:
         name, estimate = (
@@ -110,7 +151,7 @@ def run_sample(arguments: argparse.Namespace) -> int:
     """Draw independent sets exactly, one to a line."""
     require_writable(graph_inputs(arguments), {"the samples": arguments.output})
     graph, _ = load_graph(arguments)
-    options = pick(arguments, "k", "fugacity", "seed", "threads", "memory_limit")
+    options = pick(arguments, "k", "fugacity", "optimal", "seed", "threads", "memory_limit")
     samples = sample(graph, arguments.num, progress=True, **options)
     if arguments.json:
         report(arguments, {**graph_fields(graph), "seed": samples.seed, "samples": samples}, {})
@@ -118,4 +159,26 @@ def run_sample(arguments: argparse.Namespace) -> int:
         remark(f"{describe(graph)}; sampled with seed {samples.seed}")
     if not arguments.json or arguments.output != "-":
         write_sets(graph, samples, arguments.output)
+    return 0
+
+
+def run_list(arguments: argparse.Namespace) -> int:
+    """List independent sets or maximal cliques, one to a line."""
+    require_writable(graph_inputs(arguments), {"the sets": arguments.output})
+    if arguments.min_size is not None and not (arguments.maximal or arguments.cliques):
+        raise ValueError("--min-size goes with --maximal or --cliques")
+    num = None if arguments.num is None else natural("num", arguments.num, most=sys.maxsize)
+    graph, _ = load_graph(arguments)
+    if arguments.maximal or arguments.cliques:
+        sets = (maximal_cliques if arguments.cliques else maximal_sets)(
+            graph, arguments.min_size or 0
+        )
+    else:
+        sets = best_sets(graph) if arguments.best else independent_sets(graph, arguments.k)
+    chosen: Iterable[Vertices] = itertools.islice(sets, num)
+    if arguments.json:
+        chosen = list(chosen)
+        report(arguments, {**graph_fields(graph), "sets": chosen}, {})
+    if not arguments.json or arguments.output != "-":
+        remark(f"{describe(graph)}; sets listed: {write_sets(graph, chosen, arguments.output)}")
     return 0

@@ -4,7 +4,7 @@ import csv
 import io
 import json
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable
 
 import numpy as np
 
@@ -60,18 +60,21 @@ def write_solution(
         stream.write("".join(f"{line}\n" for line in lines).encode())
 
 
-def write_sets(graph: Graph, sets: Sequence[Vertices], path: FilePath) -> None:
-    """Write a set on each row."""
-    labels = graph._labels
-    if delimiter := DELIMITERS.get(format_suffix(path)):
-        cells = as_cells(labels)
-        text = join_rows((cells.at(labels.indices(s)).tolist() for s in sets), delimiter)
-    else:
-        lines = io.StringIO()
-        csv.writer(lines, delimiter=" ", lineterminator="\n").writerows(s.tolist() for s in sets)
-        text = lines.getvalue()
+def write_sets(graph: Graph, sets: Iterable[Vertices], path: FilePath) -> int:
+    """Write a set on each row as they come, and return how many."""
+    labels, delimiter = graph._labels, DELIMITERS.get(format_suffix(path))
+    cells, written = as_cells(labels) if delimiter else labels, 0
     with replacing(path) as stream:
-        stream.write(text.encode())
+        for members in sets:
+            if delimiter:
+                text = join_rows([cells.at(labels.indices(members)).tolist()], delimiter)
+            else:
+                line = io.StringIO()
+                csv.writer(line, delimiter=" ", lineterminator="\n").writerow(members.tolist())
+                text = line.getvalue()
+            stream.write(text.encode())
+            written += 1
+    return written
 
 
 def read_solution(graph: Graph, path: FilePath, hints: Hints, *, cover: bool = False) -> Vertices:

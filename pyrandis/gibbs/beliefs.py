@@ -9,8 +9,7 @@ from numpy.typing import NDArray
 
 from .. import _core
 from .._arguments import Progress, natural, progress_reporter, real, resolve_seed, resolve_threads
-from ..graph import as_graph
-from .fugacities import as_floats
+from .fugacities import Support
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,8 +49,8 @@ def belief_propagation(
         tolerance: It has converged when no message changes by this part of itself in a sweep.
         seed: For the order of the updates. The `threads` do not affect the result.
     """
-    graph, seed = as_graph(graph), resolve_seed(seed)
-    fugacities = as_floats(graph, fugacity)
+    support, seed = Support(graph, fugacity), resolve_seed(seed)
+    graph, fugacities = support.whole, support.spread(support.floats())
     first = None if start is None else graph._independent_set(start, "start")
     if real("tolerance", tolerance, positive=True) >= 1:
         raise ValueError(f"tolerance must be below 1, not {tolerance}")

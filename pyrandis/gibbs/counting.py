@@ -2,107 +2,19 @@
 
 import math
 import numbers
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
 from fractions import Fraction
-from functools import cached_property
 from typing import Any
 
-import numpy as np
-
 from .. import _core
-from .._arguments import Progress, natural, progress_reporter, real
+from .._arguments import Progress, natural, progress_reporter
 from .._core import OutOfReach
-from ..graph import Graph, as_graph
-from ..labels import Indices, Vertices
+from ..graph import as_graph, as_weighted_graph
+from ..weights import Number
+from .fugacities import Support
+from .tables import Tables, suggesting
 
-# In modular products, of which a core does about 10^9 a second.
-MAX_OPERATIONS = 3e11
 MAX_LISTED = 10**9
-
-
-def resolve_memory(memory_limit: float | None) -> float:
-    if memory_limit is None:
-        return min(4e9, _core.usable_memory() / 2)
-    return real("memory_limit", memory_limit, positive=True)
-
-
-@contextmanager
-def suggesting(alternative: str) -> Iterator[None]:
-    try:
-        yield
-    except OutOfReach as error:
-        raise OutOfReach(f"{error}; {alternative}") from None
-
-
-class _Tables:
-    """A graph's counting tables, from which integers are recovered by Chinese remaindering."""
-
-    def __init__(self, graph: Graph, memory_limit: float | None) -> None:
-        self.n = graph.n
-        self.memory_limit = resolve_memory(memory_limit)
-        self.circuit = _core.Circuit(graph._adjacency, self.memory_limit)
-
-    @cached_property
-    def alpha(self) -> int:
-        return self.circuit.alpha()
-
-    def bits(self, fugacity: Fraction) -> int:
-        """A bound on log2 Z. The floating-point value is off by far less than the bit added."""
-        exponent = fugacity.numerator.bit_length() - fugacity.denominator.bit_length()
-        return self.circuit.real(float(fugacity / Fraction(2) ** exponent), exponent)[1] + 2
-
-    @staticmethod
-    def primes(bits: float, operations_each: float) -> list[int]:
-        operations = bits / 30 * (operations_each + bits / 3)
-        if operations > MAX_OPERATIONS:
-            raise OutOfReach(f"the exact answer would take about {operations:.0e} operations")
-        return _core.primes_for(bits)
-
-    def weighted_sum(
-        self, fugacity: Fraction, *, moment: bool = False, report: Progress | None = None
-    ) -> Fraction:
-        """The sum over all sets of fugacity^|S|, or with `moment` of |S| fugacity^|S|."""
-        numerator, denominator = fugacity.as_integer_ratio()
-        alpha = self.alpha if denominator > 1 else 0
-        bits = self.bits(fugacity) + alpha * denominator.bit_length() + self.n.bit_length()
-        # A prime that divides the denominator is of no use.
-        candidates = self.primes(bits + 2 * denominator.bit_length(), len(self.circuit))
-        primes = [p for p in candidates if denominator % p]
-        points = [numerator * pow(denominator, -1, p) % p for p in primes]
-        residues = self.circuit.residues(moment, primes, points, report)
-        scaled = [
-            [r * pow(denominator, alpha, p) % p] for r, p in zip(residues, primes, strict=True)
-        ]
-        return Fraction(_recombine(scaled, primes)[0], denominator**alpha)
-
-    def polynomial(self, report: Progress | None) -> list[int]:
-        points = self.alpha + 1
-        primes = self.primes(self.bits(Fraction(1)), points * (len(self.circuit) + 8 * points))
-        return _recombine(self.circuit.polynomial_residues(primes, report), primes)
-
-    def coefficient(self, k: int, report: Progress | None) -> int:
-        if k > self.alpha:
-            return 0
-        if 10 * k > self.alpha or len(self.circuit) * (4 * k + 60) > self.memory_limit:
-            return self.polynomial(report)[k]
-        bits = min(self.bits(Fraction(1)), k * self.n.bit_length() + 1)
-        primes = self.primes(bits, len(self.circuit) * (20 * k + 50))
-        return _recombine([[r] for r in self.circuit.coefficient_residues(primes, k)], primes)[0]
-
-
-def _recombine(residues: Sequence[Sequence[int]], primes: list[int]) -> list[int]:
-    """For each column, the number below the product of the primes that has those residues."""
-    product = math.prod(primes)
-
-    def terms(first: int, last: int) -> tuple[Any, int]:
-        if last - first == 1:
-            p = primes[first]
-            return np.array(residues[first], dtype=object) * pow(product % (p * p) // p, -1, p), p
-        (left, a), (right, b) = terms(first, (first + last) // 2), terms((first + last) // 2, last)
-        return left * b + right * a, a * b
-
-    return list(terms(0, len(primes))[0] % product)
+MAX_LEVELS = 10**6
 
 
 def count(
@@ -110,6 +22,7 @@ def count(
     k: int | None = None,
     *,
     memory_limit: float | None = None,
+    threads: int | None = None,
     progress: bool | Progress = False,
 ) -> int:
     """The number of independent sets, with the empty one, or of those of size k.
@@ -126,84 +39,117 @@ def count(
         progress_reporter(progress, "count") as report,
     ):
         if k is None:
-            return int(_Tables(graph, memory_limit).weighted_sum(Fraction(1), report=report))
+            return int(
+                Tables(graph, memory_limit, threads, report, integers=True).weighted_sum(
+                    [Fraction(1)]
+                )
+            )
         k = natural("k", k)
         if k <= 2 or k > graph.n:
             return math.comb(graph.n, k) - (graph.m if k == 2 else 0)
         try:
-            return _Tables(graph, memory_limit).coefficient(k, report)
+            return Tables(graph, memory_limit, threads, report, integers=k > 1000).coefficient(k)
         except OutOfReach:
             if k > 30 or math.comb(graph.n, k) > MAX_LISTED:
                 raise
-            return _core.SetStream(graph._adjacency, k).count()
+            return _core.independent_sets(graph._adjacency, k).count()
 
 
 def independence_polynomial(
-    graph: Any, *, memory_limit: float | None = None, progress: bool | Progress = False
+    graph: Any,
+    *,
+    memory_limit: float | None = None,
+    threads: int | None = None,
+    progress: bool | Progress = False,
 ) -> list[int]:
     """The numbers of independent sets of size 0, 1, ..., up to the largest size."""
     with (
-        suggesting("estimate_log_count gives an estimate"),
+        suggesting("degeneracies counts the largest sizes, and estimate_log_count estimates any"),
         progress_reporter(progress, "count") as report,
     ):
-        return _Tables(as_graph(graph), memory_limit).polynomial(report)
+        return Tables(as_graph(graph), memory_limit, threads, report, integers=False).polynomial()
 
 
-def partition_function(graph: Any, fugacity: Any, *, memory_limit: float | None = None) -> Any:
-    """Z, the sum of fugacity^|S| over the independent sets.
+def degeneracies(
+    graph: Any,
+    levels: int = 2,
+    *,
+    weights: Any = None,
+    memory_limit: float | None = None,
+    threads: int | None = None,
+    progress: bool | Progress = False,
+) -> list[tuple[Number, int]]:
+    """The greatest sizes or weights that a set can have, falling, each with its number of sets.
 
-    It is an exact Fraction for an integer or Fraction fugacity, and otherwise an mpf: correctly
-    rounded for an mpf fugacity, and of about double precision for a float.
+    The list is shorter than `levels` only if there are no more values. Every independent set
+    counts, also one that has a vertex of weight 0 or less.
+
+    Args:
+        weights: As for `Graph`, in place of the graph's own.
+
+    Raises:
+        OutOfReach: As `count`.
     """
-    return _thermodynamic(graph, fugacity, memory_limit, mean=False)
+    graph, levels = as_weighted_graph(graph, weights), natural("levels", levels, 1, MAX_LEVELS)
+    with (
+        suggesting("best_sets lists the best sets of larger graphs"),
+        progress_reporter(progress, "count") as report,
+    ):
+        found = Tables(graph, memory_limit, threads, report, integers=True).levels(levels)
+    scale = graph._weights
+    return [(scale.shown(scale.unit * value) if scale else value, sets) for value, sets in found]
 
 
-def mean_size(graph: Any, fugacity: Any, *, memory_limit: float | None = None) -> Any:
-    """The mean size of a set under the hard-core law, of the same type as `partition_function`."""
-    return _thermodynamic(graph, fugacity, memory_limit, mean=True)
+def partition_function(
+    graph: Any, fugacity: Any, *, memory_limit: float | None = None, threads: int | None = None
+) -> Any:
+    """Z, the sum over the independent sets of the product of their vertices' fugacities.
+
+    It is an exact Fraction for integers and Fractions, and otherwise an mpf: correctly rounded for
+    an mpf fugacity, and of about double precision for a float.
+
+    Args:
+        fugacity: One number, or one for each vertex: a sequence in vertex order or a mapping.
+    """
+    return _thermodynamic(graph, fugacity, memory_limit, threads, mean=False)
 
 
-def _thermodynamic(graph: Any, fugacity: Any, memory_limit: float | None, *, mean: bool) -> Any:
+def mean_size(
+    graph: Any, fugacity: Any, *, memory_limit: float | None = None, threads: int | None = None
+) -> Any:
+    """The mean size of a set under the hard-core law, as for `partition_function`."""
+    return _thermodynamic(graph, fugacity, memory_limit, threads, mean=True)
+
+
+def _thermodynamic(
+    graph: Any, fugacity: Any, memory_limit: float | None, threads: int | None, *, mean: bool
+) -> Any:
     import mpmath
 
-    precise = hasattr(fugacity, "_mpf_")
-    if precise or isinstance(fugacity, numbers.Rational):
-        if not 0 < fugacity < math.inf:
-            raise ValueError(f"fugacity must be finite and positive, not {fugacity}")
-    else:
-        fugacity = real("fugacity", fugacity, positive=True)
+    support = Support(graph, fugacity)
+    rational = all(isinstance(value, numbers.Rational) for value in support.given)
+    precise = all(
+        isinstance(value, numbers.Rational) or hasattr(value, "_mpf_") for value in support.given
+    )
     with suggesting("estimate_log_partition_function and metropolis give estimates"):
-        tables = _Tables(as_graph(graph), memory_limit)
-        if isinstance(fugacity, float):
-            mantissa, exponent, size = tables.circuit.real(fugacity, 0)
+        whole = rational and not mean and len(support.given) == 1 and support.given[0] % 1 == 0
+        tables = Tables(support.graph, memory_limit, threads, integers=whole)
+        if not precise:
+            floats = support.floats()
+            mantissa, exponent, size = tables.core.real(floats, [0] * len(floats))
             return mpmath.mpf(size) if mean else mpmath.ldexp(mantissa, exponent)
-        ratio = (
-            mpmath.libmp.to_rational(fugacity._mpf_)
-            if precise
-            else (fugacity.numerator, fugacity.denominator)
-        )
-        exact = Fraction(*map(int, ratio))
+        exact = list(map(_as_fraction, support.fugacities))
         value = tables.weighted_sum(exact)
         if mean:
             value = tables.weighted_sum(exact, moment=True) / value
-    return mpmath.fdiv(*value.as_integer_ratio()) if precise else value
+    return value if rational else mpmath.fdiv(*value.as_integer_ratio())
 
 
-def split(graph: Graph, ragged: tuple[Indices, list[int]]) -> list[Vertices]:
-    """Sets that the core returns end to end."""
-    labels, ends = graph._labels.at(ragged[0]), ragged[1]
-    return [labels[begin:end] for begin, end in zip([0, *ends], ends, strict=False)]
+def _as_fraction(value: Any) -> Fraction:
+    import mpmath
 
-
-def independent_sets(graph: Any, k: int | None = None) -> Iterator[Vertices]:
-    """Every independent set, or every one of size k, lazily and once."""
-    graph = as_graph(graph)
-    stream = _core.SetStream(graph._adjacency, None if k is None else natural("k", k))
-
-    def generate() -> Iterator[Vertices]:
-        batch = 1
-        while sets := split(graph, stream.take(batch)):
-            yield from sets
-            batch = min(2 * batch, 4096)
-
-    return generate()
+    precise = hasattr(value, "_mpf_")
+    ratio = (
+        mpmath.libmp.to_rational(value._mpf_) if precise else (value.numerator, value.denominator)
+    )
+    return Fraction(*map(int, ratio))

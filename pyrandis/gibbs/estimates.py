@@ -13,7 +13,8 @@ from .._arguments import Progress, natural, progress_reporter, real, resolve_see
 from .._core import OutOfReach
 from ..graph import Graph, as_graph
 from ..search import Interrupted, solve
-from .counting import count, mean_size, partition_function, resolve_memory
+from .counting import count, mean_size, partition_function
+from .tables import resolve_memory
 
 if TYPE_CHECKING:
     import pandas

@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 from .._arguments import real
 from .._core import OutOfReach
 from ..graph import Graph, as_graph
-from .counting import independent_sets
+from .listing import independent_sets
 from .process import Run
 
 Matrix: TypeAlias = NDArray[np.float64]

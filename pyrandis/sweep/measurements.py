@@ -12,7 +12,7 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from .. import landscape, search
-from ..gibbs import counting, process
+from ..gibbs import counting, listing, process
 from ..gibbs.beliefs import belief_propagation
 from ..gibbs.mixing import has_settled, mixing_time
 from ..graph import Graph
@@ -44,8 +44,21 @@ def solve(
 
 
 def count(graph: Graph, k: int | None = None, memory_limit: float | None = None) -> Result:
-    total = counting.count(graph, k, memory_limit=memory_limit)
+    total = counting.count(graph, k, memory_limit=memory_limit, threads=1)
     return {"count": total, "log_count": math.log(total) if total else -math.inf}
+
+
+def degeneracies(graph: Graph, levels: int = 2, memory_limit: float | None = None) -> Result:
+    """`hardness` is D(alpha - 1) / (alpha D(alpha)), where D(k) is the number of k-sets."""
+    found = counting.degeneracies(graph, max(levels, 2), memory_limit=memory_limit, threads=1)
+    counts = [sets for _, sets in found]
+    alpha, optima = int(found[0][0]), counts[0]
+    return {
+        "hardness": counts[1] / (alpha * optima) if alpha else math.nan,
+        "size": alpha,
+        "count": optima,
+        "counts": counts[:levels],
+    }
 
 
 def metropolis(graph: Graph, seed: int, fugacity: float, steps: int) -> Result:
@@ -167,7 +180,7 @@ def expand(
 def traps(graph: Graph, fugacity: float, depth: int = 1) -> Result:
     """The classes of Lemma 10 for the sizes within `depth` of the maximum: a chain can change class
     only by leaving those sizes. The shares are of the stationary law."""
-    polynomial = counting.independence_polynomial(graph)
+    polynomial = counting.independence_polynomial(graph, threads=1)
     alpha = len(polynomial) - 1
     parents: dict[frozenset[int], frozenset[int]] = {}
 
@@ -179,7 +192,7 @@ def traps(graph: Graph, fugacity: float, depth: int = 1) -> Result:
 
     for k in range(max(alpha - depth, 0), alpha + 1):
         for members in map(
-            frozenset[int], map(np.ndarray.tolist, counting.independent_sets(graph, k))
+            frozenset[int], map(np.ndarray.tolist, listing.independent_sets(graph, k))
         ):
             parents[members] = members
             for smaller in (members - {v} for v in members):
@@ -205,6 +218,7 @@ TASKS: dict[str, Callable[..., Result]] = {
     for task in (
         solve,
         count,
+        degeneracies,
         metropolis,
         mixing,
         connect,

@@ -170,7 +170,7 @@ _OPTION_CHECKS: dict[str, Callable[[str, Any], Any]] = {
     "time_limit": real,
     **dict.fromkeys(["effort", "fugacity", "memory_limit"], functools.partial(real, positive=True)),
     **dict.fromkeys(["delta", "fraction"], functools.partial(decimal, most=1)),
-    "threads": functools.partial(natural, least=1),
+    **dict.fromkeys(["threads", "levels"], functools.partial(natural, least=1)),
     "distance": functools.partial(natural, least=2),
 }
 

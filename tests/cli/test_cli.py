@@ -73,6 +73,33 @@ def test_sample(command):
     assert len(command("sample g --fugacity 0.5 --num 7 --json").json["samples"]) == 7
 
 
+def test_levels_optimal_samples_and_lists(command):
+    Path("g.csv").write_text("source,target\na,b\nb,c\nc,=d\n")
+    Path("w.csv").write_text("name,weight\na,1\nb,2.5\nc,1\n=d,0\n")
+    weighted = "g.csv --weights w.csv"
+    assert command("count g.csv --levels 2 --json").json["degeneracies"] == [[2, 3], [1, 4]]
+    assert command(f"count {weighted} --levels 2").out.split()[-6:] == [
+        "weight",
+        "2.5",
+        "2",
+        "weight",
+        "2.0",
+        "1",
+    ]
+    assert set(command(f"sample {weighted} --optimal --num 50").out.splitlines()) == {"b", "b =d"}
+    assert command(f"list {weighted} --best --num 3").out.splitlines()[2] == "a c"
+    assert len(command("list g.csv").out.splitlines()) == 8
+    assert sorted(command("list g.csv --maximal --json").json["sets"]) == [
+        ["a", "=d"],
+        ["a", "c"],
+        ["b", "=d"],
+    ]
+    assert command("list g.csv --cliques --min-size 3").out == ""
+    command("list g.csv --k 1 -o sets.csv")
+    assert not any(line.strip('"').startswith("=") for line in Path("sets.csv").read_text().split())
+    assert command("list g.csv --min-size 2").status == command("list g.csv -o g.csv").status == 2
+
+
 def test_theory(command):
     fields = command("theory --d 100 --n 10000 --json").json
     assert fields["first_moment_bound"] == pytest.approx(0.0717660)

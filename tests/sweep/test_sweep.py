@@ -261,3 +261,15 @@ def test_a_folder_without_locks(tmp_path, monkeypatch):
     monkeypatch.setattr("fcntl.flock", refuse)
     with pytest.raises(OSError, match=r"cannot lock a file here .* local disk"):
         ri.sweep.run(PLAN, tmp_path)
+
+
+def test_the_hardness_of_a_graph(tmp_path):
+    plan = {
+        "task": "degeneracies",
+        "graph": {"model": "gnm", "n": 30, "d": 4},
+        "options": {"levels": 3},
+    }
+    row = ri.sweep.run(plan, tmp_path, workers=1).iloc[0]
+    counts = ri.independence_polynomial(ri.gnm(30, d=4, seed=int(row.graph_seed)))
+    assert (row["size"], list(row.counts)) == (len(counts) - 1, counts[:-4:-1])
+    assert row.hardness == counts[-2] / counts[-1] / row["size"]

@@ -1,7 +1,7 @@
 // Removing vertices while knowing their order by degree.
 #pragma once
 
-#include "pyrandis/core/graph.hpp"
+#include "pyrandis/core/build.hpp"
 
 namespace pyrandis::detail {
 
@@ -58,6 +58,30 @@ class DegreeOrder {
     Buffer<Vertex> order_;
     Buffer<Place> places_;
     Vertices level_begin_;
+};
+
+/// Removing vertices of least degree one by one, each has few later neighbours, and every clique
+/// lies among the later neighbours of its first vertex.
+struct Degeneracy {
+    Vertices order;  ///< The last to be removed comes first.
+    Rows later;      ///< Each list is in that order.
+
+    Degeneracy(const Graph& graph, Budget& budget) : order(graph.n()) {
+        DegreeOrder remaining(graph);
+        Vertices places(graph.n());
+        for (Vertex place = graph.n(); place-- > 0;) {
+            places[order[place] = remaining[0]] = place;
+            budget.spend_or_throw(remaining.remove(order[place]));
+        }
+        later = group(graph.n(), [&](auto put) {
+            for (const Vertex v : order) {
+                budget.spend_or_throw(2 * std::uint64_t{graph.degree(v)});
+                for (const Vertex u : graph.neighbors(v)) {
+                    if (places[u] > places[v]) put(u, v);
+                }
+            }
+        });
+    }
 };
 
 }  // namespace pyrandis::detail

@@ -13,6 +13,7 @@ inline constexpr std::size_t max_separator = 63;
 
 /// Eliminates a vertex of least degree each time. Empty if a separator grows too large.
 inline Vertices min_degree_order(const Graph& graph, Budget& budget) {
+    if (graph.m() > max_separator * graph.n()) return {};
     std::vector<std::set<Vertex>> neighbors(graph.n());
     using Entry = std::pair<std::size_t, Vertex>;
     std::priority_queue<Entry, std::vector<Entry>, std::greater<>> queue;

@@ -1,13 +1,19 @@
 // Exact counts, as residues modulo enough primes to determine them.
 #pragma once
 
-#include "pyrandis/core/cpu.hpp"
 #include "pyrandis/gibbs/count/arithmetic.hpp"
-#include "pyrandis/gibbs/count/compile.hpp"
+#include "pyrandis/gibbs/count/tables.hpp"
 
 namespace pyrandis {
 
 using Residues = std::vector<std::uint32_t>;
+
+/// For each of some primes, the fugacity of each kind of vertex.
+struct ModularFugacities {
+    Residues primes;
+    Residues residues;  ///< Prime by prime.
+    PerVertex<Vertex> kinds{{0}};
+};
 
 namespace detail {
 
@@ -31,21 +37,29 @@ inline bool is_prime(std::uint32_t n) {
     });
 }
 
-/// Calls evaluate(arithmetic) for each run of Lanes primes and fugacities.
-template <std::size_t Lanes, class Evaluate>
-void in_lanes(const Residues& primes, const Residues& fugacities, Control& control,
-              Evaluate evaluate) {
-    require(primes.size() == fugacities.size(), "there must be a fugacity for each prime");
+/// Joins the results of fold(arithmetic), for each run of Lanes primes.
+template <std::size_t Lanes, class Fold>
+Residues in_lanes(Tables& tables, const ModularFugacities& fugacities, Control& control,
+                  Fold fold) {
+    const auto& [primes, residues, kinds] = fugacities;
+    const std::size_t count = residues.size() / primes.size();
+    tables.expect_folds(primes.size() / Lanes, control);
+    Residues result;
     for (std::size_t first = 0; first < primes.size(); first += Lanes) {
-        std::array<std::array<std::uint32_t, Lanes>, 2> lanes{};
+        std::array<std::uint32_t, Lanes> moduli{};
+        std::vector<std::array<std::uint32_t, Lanes>> lanes(count);
         for (std::size_t i = 0; i < Lanes; ++i) {
             const std::size_t index = std::min(first + i, primes.size() - 1);
-            lanes[0][i] = primes[index];
-            lanes[1][i] = fugacities[index];
+            moduli[i] = primes[index];
+            for (std::size_t kind = 0; kind < count; ++kind)
+                lanes[kind][i] = residues[index * count + kind];
         }
-        dispatch([&](auto) { evaluate(ModularArithmetic<Lanes>(lanes[0], lanes[1])); });
+        const ModularArithmetic<Lanes> arithmetic(moduli, std::move(lanes), kinds);
+        std::ranges::copy(arithmetic.residues(fold(arithmetic)), std::back_inserter(result));
         control.progress = static_cast<double>(first) / static_cast<double>(primes.size());
     }
+    result.resize(primes.size());
+    return result;
 }
 
 /// The coefficients of the polynomial with the given values at 0, 1, 2, ..., by Newton's method.
@@ -85,50 +99,34 @@ inline Residues primes_for(double bits, const Control& control) {
     return primes;
 }
 
-/// The partition function modulo each prime, at the fugacity that goes with it.
-inline Residues partition_residues(const Circuit& circuit, const Residues& primes,
-                                   const Residues& fugacities, Control& control) {
-    Residues result;
-    const auto run = [&]<std::size_t Lanes>() {
-        Buffer<typename ModularArithmetic<Lanes>::Value> values;
-        detail::in_lanes<Lanes>(primes, fugacities, control, [&](const auto& arithmetic) {
-            circuit.evaluate(arithmetic, values, control);
-            std::ranges::copy(arithmetic.residues(values[circuit.root]),
-                              std::back_inserter(result));
-        });
-    };
-    primes.size() <= 4 ? run.template operator()<4>() : run.template operator()<16>();
-    result.resize(primes.size());
-    return result;
+/// The partition function modulo each prime.
+inline Residues partition_residues(Tables& tables, const ModularFugacities& fugacities,
+                                   Control& control) {
+    return detail::in_lanes<16>(tables, fugacities, control, [&](const auto& arithmetic) {
+        return tables.fold(arithmetic, control);
+    });
 }
 
 /// Likewise the sum over the sets of size times weight.
-inline Residues moment_residues(const Circuit& circuit, const Residues& primes,
-                                const Residues& fugacities, Control& control) {
-    Residues result;
-    Buffer<MomentArithmetic<8>::Value> values;
-    detail::in_lanes<8>(primes, fugacities, control, [&](const auto& arithmetic) {
-        circuit.evaluate(MomentArithmetic<8>{arithmetic}, values, control);
-        std::ranges::copy(arithmetic.residues(values[circuit.root].moment),
-                          std::back_inserter(result));
+inline Residues moment_residues(Tables& tables, const ModularFugacities& fugacities,
+                                Control& control) {
+    return detail::in_lanes<8>(tables, fugacities, control, [&](const auto& arithmetic) {
+        return tables.fold(MomentArithmetic<8>{arithmetic}, control).moment;
     });
-    result.resize(primes.size());
-    return result;
 }
 
-/// For each prime, the counts of the sets of each size.
-inline std::vector<Residues> polynomial_residues(const Circuit& circuit, const Residues& primes,
-                                                 Control& control) {
-    const std::size_t points = circuit.evaluate(SizeArithmetic{}, control) + 1;
-    Residues moduli;
-    Residues fugacities;
+/// For each prime, the counts of the sets of each size up to the largest, `alpha`.
+inline std::vector<Residues> polynomial_residues(Tables& tables, const Residues& primes,
+                                                 std::size_t alpha, Control& control) {
+    const std::size_t points = alpha + 1;
+    ModularFugacities fugacities;
     for (const std::uint32_t prime : primes) {
         for (std::uint32_t point = 0; point < points; ++point) {
-            moduli.push_back(prime);
-            fugacities.push_back(point);
+            fugacities.primes.push_back(prime);
+            fugacities.residues.push_back(point);
         }
     }
-    const Residues values = partition_residues(circuit, moduli, fugacities, control);
+    const Residues values = partition_residues(tables, fugacities, control);
     std::vector<Residues> result;
     for (const std::uint32_t prime : primes) {
         const std::uint32_t* const first = values.data() + points * result.size();
@@ -138,11 +136,12 @@ inline std::vector<Residues> polynomial_residues(const Circuit& circuit, const R
 }
 
 /// For each prime, the count of the sets of size k. It is the quicker way when k is small.
-inline Residues coefficient_residues(const Circuit& circuit, const Residues& primes, std::size_t k,
-                                     const Control& control) {
+inline Residues coefficient_residues(Tables& tables, const Residues& primes, std::size_t k,
+                                     Control& control) {
+    tables.expect_folds(primes.size(), control);
     Residues result;
     for (const std::uint32_t prime : primes) {
-        const Residues counts = circuit.evaluate(TruncatedArithmetic{prime, k}, control);
+        const Residues counts = tables.fold(TruncatedArithmetic{prime, k}, control);
         result.push_back(k < counts.size() ? counts[k] : 0);
     }
     return result;

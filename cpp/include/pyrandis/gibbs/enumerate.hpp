@@ -5,16 +5,9 @@
 
 #include "pyrandis/core/bit_graph.hpp"
 #include "pyrandis/core/cover.hpp"
+#include "pyrandis/core/set_stream.hpp"
 
 namespace pyrandis {
-
-class SetStream {
-  public:
-    virtual ~SetStream() = default;
-
-    /// The next set, in no order, or null at the end. An interrupted call loses no set.
-    virtual const Vertices* next(const Control& control) = 0;
-};
 
 namespace detail {
 
@@ -24,7 +17,7 @@ class Backtracking final : public SetStream {
     Backtracking(const Graph& graph, std::optional<std::uint64_t> k)
         : graph_(graph), k_(k), blockers_(graph.n()) {}
 
-    const Vertices* next(const Control& control) override {
+    const Vertices* next(Control& control) override {
         if (!std::exchange(started_, true) && k_.value_or(0) == 0) return &chosen_;
         while (true) {
             control.throw_if_stopped();
@@ -63,7 +56,7 @@ class BoundedListing final : public SetStream {
         descend(graph_.all());
     }
 
-    const Vertices* next(const Control& control) override {
+    const Vertices* next(Control& control) override {
         while (!levels_.empty()) {
             control.throw_if_stopped();
             auto& [candidates, branching] = levels_.back();

@@ -12,8 +12,7 @@ namespace pyrandis {
 
 /// S_k, as bitsets.
 template <class Set>
-std::vector<Set> list_sets(const Graph& graph, unsigned k, std::size_t max_sets,
-                           const Control& control) {
+std::vector<Set> list_sets(const Graph& graph, unsigned k, std::size_t max_sets, Control& control) {
     std::vector<Set> sets;
     for (const auto stream = independent_sets(graph, k);
          const Vertices* vertices = stream->next(control);) {
@@ -28,7 +27,7 @@ std::vector<Set> list_sets(const Graph& graph, unsigned k, std::size_t max_sets,
 
 /// For each overlap from 0 to |sigma|, the number of k-sets that have it with sigma.
 inline std::vector<std::uint64_t> overlap_profile(const Graph& graph, std::span<const Vertex> sigma,
-                                                  std::uint64_t k, const Control& control) {
+                                                  std::uint64_t k, Control& control) {
     const Membership marked = membership(graph.n(), sigma);
     std::vector<std::uint64_t> counts(sigma.size() + 1);
     for (const auto stream = independent_sets(graph, k);
@@ -244,7 +243,7 @@ struct Partition {
 /// if its ball has at most `max_ball` sets and no set is from `near` to `far` swaps away.
 template <class Set>
 Partition partition(std::span<const Set> sets, unsigned near, unsigned far, double max_ball,
-                    const Control& control) {
+                    Control& control) {
     Partition result{Membership(sets.size()), std::vector<std::int64_t>(sets.size(), -1)};
     std::int64_t classes = 0;
     std::vector<std::size_t> ball;

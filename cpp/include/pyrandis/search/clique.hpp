@@ -49,41 +49,28 @@ void grow_cliques(const Instance<Weight>& instance, Bracket<Weight>& best, Budge
     }
 }
 
-/// Removing vertices of least degree one by one, each has few later neighbours, and every clique
-/// lies among the later neighbours of its first vertex. This searches those in turn.
+/// Searches the later neighbours of each vertex in turn.
 template <class Weight>
 class NeighborhoodSearch {
   public:
     NeighborhoodSearch(const Instance<Weight>& instance, Bracket<Weight>& best, Run& run,
                        Budget& budget)
-        : instance_(instance), best_(best), run_(run), budget_(budget), order_(instance.graph.n()) {
-        const Graph& graph = instance.graph;
-        DegreeOrder remaining(graph);
-        Vertices places(graph.n());
-        for (Vertex place = graph.n(); place-- > 0;) {
-            places[order_[place] = remaining[0]] = place;
-            budget.spend_or_throw(remaining.remove(order_[place]));
-        }
-        later_ = group(graph.n(), [&](auto put) {
-            for (const Vertex v : order_) {
-                budget.spend_or_throw(2 * std::uint64_t{graph.degree(v)});
-                for (const Vertex u : graph.neighbors(v)) {
-                    if (places[u] > places[v]) put(u, v);
-                }
-            }
-        });
-    }
+        : instance_(instance),
+          best_(best),
+          run_(run),
+          budget_(budget),
+          degeneracy_(instance.graph, budget) {}
 
     void run() {
         // A hard neighbourhood near the top matters most, and may take this much of what is left.
         constexpr double least_share = 0.25;
         Weight bound = 0;
-        for (const Vertex v : order_)
-            bound = std::max(bound, instance_.weight(v) + instance_.total(later_[v]));
+        for (const Vertex v : degeneracy_.order)
+            bound = std::max(bound, instance_.weight(v) + instance_.total(degeneracy_.later[v]));
         best_.bound(bound);
         // A short proof settles nearly all neighbourhoods. The rest then share the budget.
         Vertices hard;
-        for (const Vertex v : order_) {
+        for (const Vertex v : degeneracy_.order) {
             if (!settle_quickly(v)) hard.push_back(v);
         }
         bound = 0;
@@ -100,9 +87,11 @@ class NeighborhoodSearch {
     }
 
   private:
-    /// Each list is in the order of order_, so a later neighbour has a lower number in any part.
+    /// A later neighbour has a lower number in any part.
     Graph neighborhood(Vertex v) {
-        return from_lower_rows(splitter_.rows_among(later_, later_[v], budget_), budget_.control());
+        return from_lower_rows(
+            splitter_.rows_among(degeneracy_.later, degeneracy_.later[v], budget_),
+            budget_.control());
     }
 
     /// Returns whether it is now known that v starts no clique better than the best.
@@ -110,10 +99,11 @@ class NeighborhoodSearch {
         constexpr double short_proof = 1e6;
         constexpr double short_proof_per_pair = 50;
         const Weight needed = best_.value - instance_.weight(v);
-        if (instance_.total(later_[v]) <= needed) return true;
+        if (instance_.total(degeneracy_.later[v]) <= needed) return true;
         const Graph around = neighborhood(v);
         Weight heaviest = 0;
-        for (const Vertex u : later_[v]) heaviest = std::max(heaviest, instance_.weight(u));
+        for (const Vertex u : degeneracy_.later[v])
+            heaviest = std::max(heaviest, instance_.weight(u));
         // A clique of k vertices has k (k - 1) / 2 edges.
         const auto k = static_cast<std::int64_t>(
             (1.001 + std::sqrt(1 + 8 * static_cast<double>(around.m()))) / 2);
@@ -132,7 +122,8 @@ class NeighborhoodSearch {
     /// bound on the cliques that v starts.
     template <class Step>
     Weight search_around(Vertex v, const Graph& around, Budget&& allowance, Step step) {
-        const Part<Weight> gaps({complement(around, budget_), {later_[v].begin(), later_[v].end()}},
+        const Part<Weight> gaps({complement(around, budget_),
+                                 {degeneracy_.later[v].begin(), degeneracy_.later[v].end()}},
                                 instance_.weights);
         auto found = Bracket<Weight>::of(gaps.instance(), {});
         budget_.lend(std::move(allowance), [&](Budget& share) {
@@ -149,8 +140,7 @@ class NeighborhoodSearch {
     Bracket<Weight>& best_;
     Run& run_;
     Budget& budget_;
-    Vertices order_;  ///< The last to be removed comes first.
-    Rows later_;
+    Degeneracy degeneracy_;
     Splitter splitter_;
 };
 
@@ -180,8 +170,7 @@ Bracket<Weight> max_clique(const Instance<Weight>& instance, const SolveOptions&
                                        [&](const auto& plain, auto& bracket, Budget& share) {
                                            detail::search_cliques(plain, bracket, run, share);
                                        });
-        } catch (
-            const Interrupted&) {  // NOLINT(bugprone-empty-catch): the best so far is the result.
+        } catch (const Interrupted&) {  // NOLINT(bugprone-empty-catch): the best so far stands.
         }
         if (best.vertices.empty()) grow(budget);
     };

@@ -31,6 +31,7 @@ struct SolveOptions {
         require(threads > 0, "threads must be at least 1, not 0");
         require(start.empty() || !baseline(), "start has no meaning for the greedy methods");
         control.target = target;
+        control.target_reached_at = Budget::unlimited;
         if (time_limit) return Budget::of_seconds(*time_limit, control);
         const double work = effort * (base_work + work_per_edge * static_cast<double>(graph.m()));
         return Budget::of_work(baseline() || method == Method::exact ? Budget::unlimited : work,

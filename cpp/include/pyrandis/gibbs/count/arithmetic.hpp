@@ -1,4 +1,4 @@
-// The arithmetics in which a circuit is evaluated.
+// The algebras of numbers of a fixed size.
 #pragma once
 
 #include <algorithm>
@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "pyrandis/core/elementary.hpp"
+#include "pyrandis/core/graph.hpp"
 
 namespace pyrandis {
 
@@ -51,6 +52,20 @@ struct Scaled {
     }
 };
 
+/// One value for all vertices, or one for each.
+template <class T>
+struct PerVertex {
+    std::vector<T> values;
+
+    const T& operator[](Vertex v) const { return values[values.size() == 1 ? 0 : v]; }
+};
+
+inline PerVertex<Scaled> scaled(const PerVertex<double>& numbers) {
+    PerVertex<Scaled> result;
+    for (const double number : numbers.values) result.values.push_back(Scaled::of(number));
+    return result;
+}
+
 /// The partition function and the mean size. Nothing is subtracted, so each gate adds at most a
 /// few units in the last place to the relative error.
 struct RealArithmetic {
@@ -59,28 +74,36 @@ struct RealArithmetic {
         double mean_size;
     };
 
-    Scaled fugacity;
+    PerVertex<Scaled> fugacities;
 
     static Value one() { return {{1, 0}, 0}; }
     static Value product(const Value& a, const Value& b) {
         return {a.weight * b.weight, a.mean_size + b.mean_size};
     }
 
-    [[nodiscard]] Value choice(const Value& without, const Value& with) const {
-        const Scaled chosen = fugacity * with.weight;
-        const Scaled total = without.weight + chosen;
-        return {total,
-                without.weight / total * without.mean_size + chosen / total * (1 + with.mean_size)};
+    static Value sum(const Value& a, const Value& b) {
+        const Scaled total = a.weight + b.weight;
+        return {total, a.weight / total * a.mean_size + b.weight / total * b.mean_size};
+    }
+
+    [[nodiscard]] Value with(Vertex v, const Value& a) const {
+        return {fugacities[v] * a.weight, 1 + a.mean_size};
     }
 };
 
-/// The size of a largest set.
-struct SizeArithmetic {
-    using Value = std::uint32_t;
+/// The weight of a heaviest set, or with no weights its size.
+template <class Weight = std::int64_t>
+struct BestArithmetic {
+    using Value = Weight;
+
+    std::span<const Weight> weights{};
 
     static Value one() { return 0; }
     static Value product(Value a, Value b) { return a + b; }
-    static Value choice(Value without, Value with) { return std::max(without, with + 1); }
+    static Value sum(Value a, Value b) { return std::max(a, b); }
+    [[nodiscard]] Value with(Vertex v, Value a) const {
+        return a + (weights.empty() ? 1 : weights[v]);
+    }
 };
 
 /// Several evaluations at once, each modulo its own odd prime below 2^31 and at its own fugacity.
@@ -90,19 +113,25 @@ class ModularArithmetic {
   public:
     using Value = std::array<std::uint32_t, Lanes>;
 
-    ModularArithmetic(const Value& primes, const Value& fugacities) : primes_(primes) {
+    static constexpr std::size_t lanes = Lanes;
+
+    /// Vertex v has the fugacities of kind kinds[v].
+    ModularArithmetic(const Value& primes, std::vector<Value> fugacities,
+                      const PerVertex<Vertex>& kinds)
+        : primes_(primes), fugacities_(std::move(fugacities)), kinds_(&kinds) {
         for (std::size_t i = 0; i < Lanes; ++i) {
             std::uint32_t inverse = primes[i];  // Each Newton step doubles its correct low bits.
             for (int step = 0; step < 4; ++step) inverse *= 2 - primes[i] * inverse;
             negated_inverses_[i] = 0 - inverse;
             one_[i] = (std::uint64_t{1} << 32) % primes[i];
-            fugacities_[i] = (std::uint64_t{fugacities[i]} << 32) % primes[i];
+            for (Value& fugacity : fugacities_)
+                fugacity[i] = (std::uint64_t{fugacity[i]} << 32) % primes[i];
         }
     }
 
     [[nodiscard]] Value one() const { return one_; }
-    [[nodiscard]] Value choice(const Value& without, const Value& with) const {
-        return sum(without, product(fugacities_, with));
+    [[nodiscard]] Value with(Vertex v, const Value& a) const {
+        return product(fugacities_[(*kinds_)[v]], a);
     }
 
     [[nodiscard]] Value sum(Value a, const Value& b) const {
@@ -131,7 +160,8 @@ class ModularArithmetic {
     Value primes_;
     Value negated_inverses_{};
     Value one_{};
-    Value fugacities_{};
+    std::vector<Value> fugacities_;
+    const PerVertex<Vertex>* kinds_;
 };
 
 /// The weight of the sets, and the same with each set's weight multiplied by its size.
@@ -140,6 +170,8 @@ struct MomentArithmetic {
     struct Value {
         typename ModularArithmetic<Lanes>::Value weight, moment;
     };
+
+    static constexpr std::size_t lanes = Lanes;
 
     ModularArithmetic<Lanes> base;
 
@@ -150,9 +182,12 @@ struct MomentArithmetic {
                 base.sum(base.product(a.weight, b.moment), base.product(a.moment, b.weight))};
     }
 
-    [[nodiscard]] Value choice(const Value& without, const Value& with) const {
-        return {base.choice(without.weight, with.weight),
-                base.choice(without.moment, base.sum(with.weight, with.moment))};
+    [[nodiscard]] Value sum(const Value& a, const Value& b) const {
+        return {base.sum(a.weight, b.weight), base.sum(a.moment, b.moment)};
+    }
+
+    [[nodiscard]] Value with(Vertex v, const Value& a) const {
+        return {base.with(v, a.weight), base.with(v, base.sum(a.weight, a.moment))};
     }
 };
 
@@ -162,6 +197,8 @@ struct TruncatedArithmetic {
 
     std::uint32_t prime;
     std::size_t most;
+
+    [[nodiscard]] double bytes_per_value() const { return 48 + 4 * static_cast<double>(most); }
 
     static Value one() { return {1}; }
 
@@ -175,11 +212,17 @@ struct TruncatedArithmetic {
         return result;
     }
 
-    [[nodiscard]] Value choice(Value without, const Value& with) const {
-        without.resize(std::min(std::max(without.size(), with.size() + 1), most + 1));
-        for (std::size_t i = 0; i < with.size() && i < most; ++i)
-            without[i + 1] = (without[i + 1] + with[i]) % prime;
-        return without;
+    [[nodiscard]] Value sum(Value a, const Value& b) const {
+        a.resize(std::max(a.size(), b.size()));
+        for (std::size_t i = 0; i < b.size(); ++i)
+            a[i] = std::min(a[i] + b[i], a[i] + b[i] - prime);
+        return a;
+    }
+
+    [[nodiscard]] Value with(Vertex /*v*/, const Value& a) const {
+        Value result(std::min(a.size(), most) + 1);
+        std::copy_n(a.begin(), result.size() - 1, result.begin() + 1);
+        return result;
     }
 };
 

@@ -5,6 +5,7 @@
 #include "pyrandis/core/bit_graph.hpp"
 #include "pyrandis/core/cpu.hpp"
 #include "pyrandis/core/random.hpp"
+#include "pyrandis/core/threads.hpp"
 #include "pyrandis/gibbs/count/circuit.hpp"
 
 namespace pyrandis::detail {
@@ -19,12 +20,26 @@ class Branching {
         for (Vertex& name : graph_.names) name = names[name];
     }
 
-    Circuit::Id compile() {
-        for (const Vertex name : graph_.names) {
-            singles_.push_back(circuit_.choice(name, Circuit::empty_set, Circuit::empty_set));
-        }
-        split(graph_.all());
+    /// The gate of the sets among some vertices.
+    Circuit::Id compile(const Set& vertices) {
+        while (singles_.size() < graph_.names.size())
+            singles_.push_back(circuit_.choice(graph_.names[singles_.size()], Circuit::empty_set,
+                                               Circuit::empty_set));
+        split(vertices);
         return multiply_all();
+    }
+
+    /// Branches only until at most `most` vertices are left, and takes those gates from
+    /// gate_of(them). The gates mean the same as those of `compile`, choice for choice.
+    template <class GateOf>
+    Circuit::Id compile_top(Set vertices, unsigned most, GateOf gate_of) {
+        if (vertices.size() <= most) return gate_of(vertices);
+        Set others = vertices;
+        const unsigned pivot = split_off(others).pivot;
+        if (others.any()) return gate_of(vertices);
+        vertices.erase(pivot);
+        const Circuit::Id with = compile_top(vertices - graph_.adjacency[pivot], most, gate_of);
+        return circuit_.choice(graph_.names[pivot], compile_top(vertices, most, gate_of), with);
     }
 
     /// Knuth's estimate of the number of branchings if nothing were remembered.
@@ -186,5 +201,55 @@ class Branching {
     Buffer<Entry> table_ = Buffer<Entry>(16, Entry{});
     std::size_t remembered_ = 0;
 };
+
+/// Each thread takes some of the top branches, with a circuit and a memory of its own.
+template <class Set>
+Circuit::Id branch_in_threads(const BitGraph<Set>& graph, std::span<const Vertex> names,
+                              Circuit& circuit, unsigned threads, const Control& control) {
+    // Smaller jobs share out more evenly, but neighbouring ones meet the same components.
+    const auto most =
+        static_cast<unsigned>(names.size()) - std::min<unsigned>(names.size() / 5, 40);
+    const double memory = circuit.room() * Circuit::bytes_per_gate;
+    std::vector<Set> jobs;
+    Circuit unused(memory);
+    Branching(graph, names, unused, control).compile_top(graph.all(), most, [&](const Set& job) {
+        jobs.push_back(job);
+        return Circuit::empty_set;
+    });
+
+    std::vector<Circuit> parts(threads, Circuit(memory / threads));
+    std::vector<std::pair<unsigned, Circuit::Id>> gates(jobs.size());
+    std::atomic<std::size_t> next{0};
+    run_threads(threads, [&](unsigned thread) {
+        Branching branching(graph, names, parts[thread], control);
+        for (std::size_t i = next++; i < jobs.size(); i = next++)
+            gates[i] = {thread, branching.compile(jobs[i])};
+    });
+    std::vector<Circuit::Id> shifts;
+    for (Circuit& part : parts) shifts.push_back(circuit.append(std::exchange(part, Circuit(0))));
+    auto job = gates.begin();
+    return Branching(graph, names, circuit, control)
+        .compile_top(graph.all(), most, [&](const Set&) {
+            const auto [thread, gate] = *job++;
+            return gate == Circuit::empty_set ? gate : gate + shifts[thread];
+        });
+}
+
+/// Adds the sets of a connected graph to a circuit, in which its vertex v is names[v].
+inline Circuit::Id branch(const Graph& graph, std::span<const Vertex> names, Circuit& circuit,
+                          unsigned threads, const Control& control) {
+    return with_bitset(graph.n(), [&]<class Set>(Set) {
+        const auto matrix = BitGraph<Set>::of(graph);
+        return threads > 1 ? branch_in_threads(matrix, names, circuit, threads, control)
+                           : Branching(matrix, names, circuit, control).compile(matrix.all());
+    });
+}
+
+inline double estimate_branchings(const Graph& graph, const Control& control) {
+    Circuit unused(0);
+    return with_bitset(graph.n(), [&]<class Set>(Set) {
+        return Branching(BitGraph<Set>::of(graph), all_vertices(graph), unused, control).estimate();
+    });
+}
 
 }  // namespace pyrandis::detail

@@ -1,10 +1,8 @@
-// The counting tables: all independent sets of a graph, as a circuit of choices and products.
-// Evaluating it in different arithmetics gives the counts, the partition function and samples.
+// A family of sets as a circuit. It is the algebra that keeps everything, for the questions that
+// need more than a number: samples, marginals and lists.
 #pragma once
 
-#include <iomanip>
-
-#include "pyrandis/core/graph.hpp"
+#include "pyrandis/decompose/algebra.hpp"
 
 namespace pyrandis {
 
@@ -12,18 +10,23 @@ namespace pyrandis {
 class Circuit {
   public:
     using Id = std::uint32_t;
+    using Value = Id;
 
-    /// A choice is the sets of `first`, and those of `second` with `vertex` added. A product, whose
-    /// vertex is no_vertex, is the unions of a set of `first` and one of `second`.
+    static constexpr Id empty_set = 0;
+    static constexpr Id nothing = ~Id{0};
+
+    /// A product is the unions of a set of `first` and one of `second`. Any other gate is the sets
+    /// of `first`, which may be `nothing`, and those of `second` with `vertex` added if there is
+    /// one.
     struct Gate {
         Id first;
         Id second;
         Vertex vertex;
 
+        [[nodiscard]] bool is_product() const { return vertex == product_mark; }
+        [[nodiscard]] bool has_vertex() const { return vertex < product_mark; }
         bool operator==(const Gate&) const = default;
     };
-
-    static constexpr Id empty_set = 0;
 
     /// A gate, its value in the widest arithmetic, and its share of the tables that make it.
     static constexpr double bytes_per_gate = 80;
@@ -31,8 +34,7 @@ class Circuit {
     Id root = empty_set;
 
     explicit Circuit(double memory_limit)
-        : max_gates_(std::min(memory_limit / bytes_per_gate, 4e9)),
-          gates_(1, Gate{0, 0, no_vertex}) {}
+        : max_gates_(std::min(memory_limit / bytes_per_gate, 4e9)), gates_(1, blank) {}
 
     [[nodiscard]] const Buffer<Gate>& gates() const { return gates_; }
     [[nodiscard]] double capacity() const { return max_gates_; }
@@ -44,48 +46,108 @@ class Circuit {
             gates_.reserve(gates_.size() + static_cast<std::size_t>(std::min(4 * gates, room())));
     }
 
+    static Id one() { return empty_set; }
+    Id sum(Id first, Id second) { return add({first, second, no_vertex}); }
+    Id with(Vertex v, Id sets) { return add({nothing, sets, v}); }
     Id choice(Vertex v, Id without, Id with) { return add({without, with, v}); }
 
     Id product(Id first, Id second) {
         if (first == empty_set || second == empty_set) return first + second;
-        return add({first, second, no_vertex});
+        return add({first, second, product_mark});
     }
 
-    /// `amount` says how the number of gates relates to the need: "about" or "more than".
     [[noreturn]] void refuse(const char* amount, double gates) const {
-        throw OutOfReach(text(std::setprecision(2), "the counting tables would take ", amount, " ",
-                              gates * bytes_per_gate / 1e9, " GB, and memory_limit is ",
-                              max_gates_ * bytes_per_gate / 1e9, " GB"));
+        detail::refuse_tables(amount, gates * bytes_per_gate, max_gates_ * bytes_per_gate);
     }
 
-    /// The value of every gate. An arithmetic has a type Value, and one(), choice(a, b) and
-    /// product(a, b).
-    template <class Arithmetic>
-    void evaluate(const Arithmetic& arithmetic, Buffer<typename Arithmetic::Value>& values,
-                  const Control& control) const {
+    /// Copies the gates of another circuit, and returns what to add to the number of any but its
+    /// first.
+    Id append(const Circuit& other) {
+        if (room() < static_cast<double>(other.gates_.size())) refuse("more than", max_gates_);
+        const auto shift = static_cast<Id>(gates_.size() - 1);
+        const auto moved = [&](Id id) {
+            return id == empty_set || id == nothing ? id : id + shift;
+        };
+        for (const auto [first, second, vertex] : std::span(other.gates_).subspan(1))
+            gates_.push_back({moved(first), moved(second), vertex});
+        return shift;
+    }
+
+    /// Drops the gates from `floor` on that no root needs. for_each_root(visit) calls visit(Id&)
+    /// for each, and runs twice; the second time they are renumbered.
+    template <class ForEach>
+    void keep(std::size_t floor, ForEach for_each_root) {
+        std::vector<Id> numbers(gates_.size() - floor, nothing);
+        const auto mark = [&](Id id) {
+            if (id >= floor && id != nothing) numbers[id - floor] = 0;
+        };
+        const auto renumber = [&](Id& id) {
+            if (id >= floor && id != nothing) id = numbers[id - floor];
+        };
+        for_each_root(mark);
+        for (std::size_t i = numbers.size(); i-- > 0;) {
+            if (numbers[i] == nothing) continue;
+            mark(gates_[floor + i].first);
+            mark(gates_[floor + i].second);
+        }
+        auto end = static_cast<Id>(floor);
+        for (std::size_t i = 0; i < numbers.size(); ++i) {
+            if (numbers[i] == nothing) continue;
+            Gate& gate = gates_[numbers[i] = end++] = gates_[floor + i];
+            renumber(gate.first);
+            renumber(gate.second);
+        }
+        gates_.resize(end);
+        std::ranges::fill(recent_, std::pair(blank, empty_set));
+        for_each_root(renumber);
+    }
+
+    /// The value of every gate, in an algebra.
+    template <class Algebra>
+    auto values(Algebra& algebra, const Control& control) const {
         constexpr std::size_t lookahead = 16;
-        values.resize(gates_.size());
-        values[empty_set] = arithmetic.one();
-        for (std::size_t id = 1; id < gates_.size(); ++id) {
-            control.throw_if_stopped();
-            if (id + lookahead < gates_.size()) {
-                prefetch(&values[gates_[id + lookahead].first]);
-                prefetch(&values[gates_[id + lookahead].second]);
+        Buffer<typename Algebra::Value> values(gates_.size());
+        values[empty_set] = algebra.one();
+        detail::run_kernel<Algebra>([&] {
+            for (std::size_t id = 1; id < gates_.size(); ++id) {
+                control.throw_if_stopped();
+                const Gate& ahead = gates_[std::min(id + lookahead, gates_.size() - 1)];
+                prefetch(&values[std::min(ahead.first, root)]);
+                prefetch(&values[ahead.second]);
+                const auto [first, second, vertex] = gates_[id];
+                values[id] = vertex == product_mark ? algebra.product(values[first], values[second])
+                             : vertex == no_vertex  ? algebra.sum(values[first], values[second])
+                             : first == nothing
+                                 ? algebra.with(vertex, values[second])
+                                 : detail::choose(algebra, vertex, values[first], values[second]);
             }
-            const auto [first, second, vertex] = gates_[id];
-            values[id] = vertex == no_vertex ? arithmetic.product(values[first], values[second])
-                                             : arithmetic.choice(values[first], values[second]);
+        });
+        return values;
+    }
+
+    /// The set that one choice at each gate gives: takes_second(id) makes it, where there is one.
+    template <class Choose>
+    void descend(Vertices& set, Choose takes_second) const {
+        set.clear();
+        for (std::vector<Id> pending{root}; !pending.empty();) {
+            Id id = pending.back();
+            pending.pop_back();
+            while (id != empty_set) {
+                const Gate& gate = gates_[id];
+                if (gate.is_product()) pending.push_back(gate.second);
+                const bool second =
+                    !gate.is_product() && (gate.first == nothing || takes_second(id));
+                if (second && gate.has_vertex()) set.push_back(gate.vertex);
+                id = second ? gate.second : gate.first;
+            }
         }
     }
 
-    template <class Arithmetic>
-    auto evaluate(const Arithmetic& arithmetic, const Control& control) const {
-        Buffer<typename Arithmetic::Value> values;
-        evaluate(arithmetic, values, control);
-        return values[root];
-    }
-
   private:
+    static constexpr Vertex product_mark = no_vertex - 1;
+    static constexpr Gate blank{0, 0, product_mark};
+    static constexpr int recent_bits = 13;
+
     /// Equal gates are often made close together, and merging them merges more above them.
     Id add(Gate gate) {
         const std::uint64_t hash =
@@ -99,9 +161,7 @@ class Circuit {
         return id;
     }
 
-    static constexpr int recent_bits = 13;
-
-    std::vector<std::pair<Gate, Id>> recent_{1 << recent_bits, {{0, 0, no_vertex}, empty_set}};
+    std::vector<std::pair<Gate, Id>> recent_{1 << recent_bits, {blank, empty_set}};
     double max_gates_;
     Buffer<Gate> gates_;
 };

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "pyrandis/core/limits.hpp"
-#include "pyrandis/decompose/tree.hpp"
+#include "pyrandis/decompose/tree_fold.hpp"
 #include "pyrandis/search/instance.hpp"
 
 namespace pyrandis {
@@ -17,22 +17,18 @@ struct Heaviest {
     const Instance<Weight>& instance;
     const EliminationTree& tree;
     double max_entries;
-    std::vector<std::vector<State>> taken{tree.order().size()};  ///< By rank, each increasing.
+    std::vector<std::vector<State>> taken{tree.order().size()};  ///< By rank.
     double entries_taken = 0;
 
+    static Value one() { return 0; }
     static Value product(Value first, Value second) { return first + second; }
 
-    Value choice(Vertex rank, State state, Value without, Value with) {
+    Value decide(Vertex rank, State state, Value without, Value with) {
         with += instance.weight(tree.order()[rank]);
         if (with <= without) return without;
         taken[rank].push_back(state);
-        ++entries_taken;
+        if (++entries_taken > max_entries) throw Interrupted();
         return with;
-    }
-
-    /// An entry of the table in hand takes about eight times the room of one that is noted.
-    void expect(double entries) const {
-        if (8 * entries + entries_taken > max_entries) throw Interrupted();
     }
 
     /// From the root down, each vertex's separator is decided before it is.
@@ -44,7 +40,7 @@ struct Heaviest {
             const auto separator = tree.separator(rank);
             for (std::size_t j = 0; j < separator.size(); ++j)
                 state |= State{chosen[separator[j]]} << j;
-            chosen[rank] = std::ranges::binary_search(taken[rank], state) ? 1 : 0;
+            chosen[rank] = std::ranges::find(taken[rank], state) != taken[rank].end() ? 1 : 0;
             if (chosen[rank] != 0) set.push_back(tree.order()[rank]);
         }
         return set;
@@ -74,10 +70,12 @@ class TreeSearch {
     void run(Bracket<Weight>& best, Budget& budget) try {
         const detail::EliminationTree tree = std::exchange(tree_, {});
         detail::Heaviest<Weight> heaviest{instance_, tree, max_entries()};
-        const Weight optimum = tree.fold(heaviest, budget);
+        const detail::FoldOptions options{{}, sizeof(std::uint64_t) * max_entries()};
+        const Weight optimum = detail::TreeFold(tree, heaviest, options, budget).run();
         best.improve(instance_, heaviest.best_set());
         best.bound(optimum);
     } catch (const Interrupted&) {  // NOLINT(bugprone-empty-catch): the bracket stays as it was.
+    } catch (const OutOfReach&) {   // NOLINT(bugprone-empty-catch): likewise.
     }
 
   private:

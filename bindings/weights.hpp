@@ -1,0 +1,26 @@
+// Weights from Python.
+#pragma once
+
+#include "common.hpp"
+
+namespace pyrandis::bindings {
+
+/// No entries for unit weights, one column for 64 bits, or else a high and a low word.
+using WeightArray = py::array_t<std::uint64_t, py::array::c_style>;
+
+/// Returns body(span of weights).
+template <class Body>
+auto with_weights(Vertex n, const WeightArray& words, Body body) {
+    const std::span<const std::uint64_t> view(words.data(), words.size());
+    if (words.ndim() == 1) {
+        require(view.empty() || view.size() == n, "there must be a weight for each vertex");
+        return body(std::span(reinterpret_cast<const std::int64_t*>(view.data()), view.size()));
+    }
+    require(view.size() == 2 * std::size_t{n}, "there must be a weight for each vertex");
+    std::vector<Wide> weights(n);
+    for (Vertex v = 0; v < n; ++v)
+        weights[v] = {static_cast<std::int64_t>(view[2 * v]), view[2 * v + 1]};
+    return body(std::span<const Wide>(weights));
+}
+
+}  // namespace pyrandis::bindings
