@@ -69,14 +69,29 @@ def maximal_cliques(n: int, edges: np.ndarray) -> list[tuple[int, ...]]:
     return igraph.Graph(n, edges).maximal_cliques(min=2)
 
 
-def learn_and_reduce(n, edges, weights, _cliques, seconds: float) -> Outcome:
-    """Its kernel, and CHILS on what is left. An empty kernel is a proof."""
+def _chszlab_graph(n, edges, weights=None):
     import chszlablib
     from scipy.sparse import csr_array
 
     upper = csr_array((np.ones(len(edges)), tuple(edges.T)), shape=(n, n))
     matrix = (upper + upper.T).sorted_indices()
-    graph = chszlablib.Graph.from_csr(matrix.indptr, matrix.indices, node_weights=weights)
+    return chszlablib.Graph.from_csr(matrix.indptr, matrix.indices, node_weights=weights)
+
+
+def kamis(n, edges, seconds: float) -> Outcome:
+    """ReduMIS, which may overrun its limit."""
+    import chszlablib
+
+    graph, began = _chszlab_graph(n, edges), time.perf_counter()
+    found = chszlablib.IndependenceProblems.redumis(graph, time_limit=seconds)
+    return Outcome(found.size, math.inf, time.perf_counter() - began)
+
+
+def learn_and_reduce(n, edges, weights, _cliques, seconds: float) -> Outcome:
+    """Its kernel, and CHILS on what is left. An empty kernel is a proof."""
+    import chszlablib
+
+    graph = _chszlab_graph(n, edges, weights)
     began = time.perf_counter()
     reducer = chszlablib.LearnAndReduceKernel(graph, time_limit=seconds)
     kernel = reducer.kernelize()

@@ -7,7 +7,7 @@
 
 #include <functional>
 
-#include "pyrandis/core/graph.hpp"
+#include "pyrandis/core/build.hpp"
 
 namespace pyrandis::bindings {
 
@@ -35,6 +35,17 @@ inline py::tuple to_ragged(const std::vector<Vertices>& sets) {
         ends.push_back(all.size());
     }
     return py::make_tuple(to_array(all), ends);
+}
+
+/// Row i has the second entries of the pairs whose first is i.
+inline Rows to_rows(Vertex size, const VertexArray& pairs) {
+    const std::span<const Vertex> view(pairs.data(), pairs.size());
+    return detail::group(size, [&](auto put) {
+        for (std::size_t i = 0; i + 1 < view.size(); i += 2) {
+            require(view[i] < size, "rows must be below ", size, ", not ", view[i]);
+            put(view[i], view[i + 1]);
+        }
+    });
 }
 
 inline py::object to_pair(const std::optional<Edge>& edge) {
@@ -83,6 +94,7 @@ void bind_core(py::module_& module);
 void bind_models(py::module_& module);
 void bind_formats(py::module_& module);
 void bind_search(py::module_& module);
+void bind_shots(py::module_& module);
 void bind_proofs(py::module_& module);
 void bind_chains(py::module_& module);
 void bind_counting(py::module_& module);

@@ -1,6 +1,7 @@
 #include "common.hpp"
 #include "pyrandis/core/build.hpp"
 #include "pyrandis/core/cpu.hpp"
+#include "pyrandis/core/groups.hpp"
 #include "pyrandis/core/subgraph.hpp"
 
 namespace pyrandis::bindings {
@@ -88,6 +89,21 @@ void bind_core(py::module_& module) {
             return to_pair(find_conflict(graph, to_vertices(vertices)));
         });
 
+    // Memberships are pairs of a vertex and a group, which is below `count`.
+    module.def("from_groups", [](Vertex n, Vertex count, const VertexArray& memberships) {
+        const Rows groups_of = to_rows(n, memberships);
+        return run([&](Control& control) {
+            return from_groups(n, transposed(groups_of, count, control), control);
+        });
+    });
+    module.def("cover_edges", [](const Graph& graph, Vertex count, const VertexArray& memberships) {
+        const Rows groups_of = to_rows(graph.n(), memberships);
+        const Rows cliques = run([&](Control& control) {
+            return cover_edges(graph, transposed(groups_of, count, control), control);
+        });
+        return py::make_tuple(to_array(cliques.entries), to_array(cliques.offsets));
+    });
+
     py::register_exception<OutOfReach>(module, "OutOfReach", PyExc_ValueError);
     py::register_local_exception_translator(&translate_shortage);
     module.attr("source_digest") = source_digest();
@@ -106,6 +122,7 @@ PYBIND11_MODULE(_core, module) {
     bind_models(module);
     bind_formats(module);
     bind_search(module);
+    bind_shots(module);
     bind_proofs(module);
     bind_chains(module);
     bind_listing(module);

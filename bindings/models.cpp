@@ -1,4 +1,7 @@
 #include "common.hpp"
+#include "pyrandis/models/attachment.hpp"
+#include "pyrandis/models/geometric.hpp"
+#include "pyrandis/models/rb.hpp"
 #include "pyrandis/models/regular.hpp"
 #include "pyrandis/models/uniform.hpp"
 
@@ -21,6 +24,16 @@ auto planter(Planted (*plant)(std::uint64_t, std::uint64_t, std::uint64_t, std::
     };
 }
 
+auto placer(Placed (*place)(std::uint64_t, double, std::uint64_t, const Control&)) {
+    return [place](std::uint64_t size, double parameter, std::uint64_t seed) {
+        Placed result =
+            run([&](Control& control) { return place(size, parameter, seed, control); });
+        return py::make_tuple(std::move(result.graph), to_array<double>(result.points.coordinates));
+    };
+}
+
+using PointArray = py::array_t<double, py::array::c_style | py::array::forcecast>;
+
 }  // namespace
 
 void bind_models(py::module_& module) {
@@ -30,6 +43,13 @@ void bind_models(py::module_& module) {
     module.def("check_random_regular", &check_random_regular);
     module.def("check_planted", &check_planted);
     module.def("check_planted_regular", &check_planted_regular);
+    module.def("check_king", &check_king);
+    module.def("check_unit_disk", &check_unit_disk);
+    module.def("check_barabasi_albert", &check_barabasi_albert);
+    module.def("check_model_rb",
+               [](std::uint64_t groups, std::uint64_t size, double p, bool forced, bool ml) {
+                   return ModelRb{groups, size, p, forced, ml}.check();
+               });
 
     module.def("gnp", generator(&gnp));
     module.def("gnm", generator(&gnm));
@@ -43,6 +63,21 @@ void bind_models(py::module_& module) {
     module.def("random_regular", generator(&random_regular));
     module.def("planted", planter(&planted));
     module.def("planted_regular", planter(&planted_regular));
+    module.def("king", placer(&king));
+    module.def("unit_disk", placer(&unit_disk));
+    module.def("barabasi_albert", generator(&barabasi_albert));
+    module.def("model_rb", [](std::uint64_t groups, std::uint64_t size, double p, bool forced,
+                              bool ml, std::uint64_t seed) {
+        Planted result = run([&](Control& control) {
+            return model_rb({groups, size, p, forced, ml}, seed, control);
+        });
+        return py::make_tuple(std::move(result.graph), to_array(result.sigma));
+    });
+    module.def("from_points", [](const PointArray& array, double radius) {
+        const Points points{static_cast<std::size_t>(array.shape(1)),
+                            {array.data(), array.data() + array.size()}};
+        return run([&](Control& control) { return from_points(points, radius, control); });
+    });
 }
 
 }  // namespace pyrandis::bindings

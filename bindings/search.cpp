@@ -6,26 +6,30 @@
 namespace pyrandis::bindings {
 namespace {
 
-/// Returns the set, the upper bound, the trace and whether Ctrl-C ended the run.
+py::list to_list(const Control::Trace& trace) {
+    py::list rows;
+    for (const auto [seconds, value] : trace) rows.append(py::make_tuple(seconds, to_int(value)));
+    return rows;
+}
+
+/// Returns the set, the upper bound, the traces of both and whether Ctrl-C ended the run.
 template <class Weight>
 py::tuple solve_instance(const Instance<Weight>& instance, bool clique, const SolveOptions& options,
                          const py::object& progress) {
     bool interrupted = false;
-    const auto [found, improvements] = run(
+    const auto [found, trace, bound_trace] = run(
         progress,
         [&](Control& control) {
             auto best =
                 clique ? max_clique(instance, options, control) : solve(instance, options, control);
-            return std::pair(std::move(best), control.trace());
+            return std::tuple(std::move(best), control.trace(), control.bound_trace());
         },
         [&](const py::error_already_set& error) {
             if (!error.matches(PyExc_KeyboardInterrupt)) throw error;
             interrupted = true;
         });
-    py::list trace;
-    for (const auto [seconds, value] : improvements)
-        trace.append(py::make_tuple(seconds, to_int(value)));
-    return py::make_tuple(to_array(found.vertices), to_int(found.upper_bound), trace, interrupted);
+    return py::make_tuple(to_array(found.vertices), to_int(found.upper_bound), to_list(trace),
+                          to_list(bound_trace), interrupted);
 }
 
 /// Exposes single heuristics to the tests.
@@ -57,17 +61,21 @@ void bind_search(py::module_& module) {
         .value("min_degree", Method::min_degree)
         .value("karp_sipser", Method::karp_sipser);
 
-    module.def("solve", [](const Graph& graph, const WeightArray& weights, bool clique,
-                           Method method, std::optional<double> time_limit, double effort,
-                           unsigned threads, std::uint64_t seed, const VertexArray& start,
-                           std::optional<std::pair<std::int64_t, std::uint64_t>> target,
-                           const py::object& progress) {
-        SolveOptions options{method, time_limit, effort, threads, seed, to_vertices(start)};
-        if (target) options.target = Wide(target->first, target->second);
-        return with_instance(graph, weights, [&](const auto& instance) {
-            return solve_instance(instance, clique, options, progress);
+    module.def(
+        "solve", [](const Graph& graph, const WeightArray& weights, const VertexArray& memberships,
+                    bool clique, Method method, std::optional<double> time_limit, double effort,
+                    unsigned threads, std::uint64_t seed, const VertexArray& start,
+                    std::optional<std::pair<std::int64_t, std::uint64_t>> target,
+                    const py::object& progress) {
+            SolveOptions options{method, time_limit, effort, threads, seed, to_vertices(start)};
+            if (target) options.target = Wide(target->first, target->second);
+            const bool grouped = memberships.size() > 0 && !clique;
+            const Rows groups_of = grouped ? to_rows(graph.n(), memberships) : Rows{};
+            return with_instance(graph, weights, [&](auto instance) {
+                if (grouped) instance.groups_of = &groups_of;
+                return solve_instance(instance, clique, options, progress);
+            });
         });
-    });
     module.attr("weight_bits") = py::make_tuple(weight_bits<std::int64_t>, weight_bits<Wide>);
     module.def("find_gap", [](const Graph& graph, const VertexArray& vertices) {
         return to_pair(find_gap(graph, to_vertices(vertices)));

@@ -33,8 +33,19 @@ from .gibbs.process import Run, metropolis
 from .gibbs.sampling import marginals, sample
 from .gibbs.tempering import Tempering, tempering
 from .graph import Graph
-from .models import gnm, gnm_star, gnp, planted, planted_regular, random_regular
-from .search import Interrupted, Solution, max_clique, min_vertex_cover, solve
+from .models import (
+    barabasi_albert,
+    gnm,
+    gnm_star,
+    gnp,
+    king,
+    model_rb,
+    planted,
+    planted_regular,
+    random_regular,
+    unit_disk,
+)
+from .search import Interrupted, Solution, max_clique, min_vertex_cover, repair, solve
 
 __version__ = "0.2.0"
 
@@ -48,6 +59,7 @@ __all__ = [
     "Solution",
     "Tempering",
     "autocorrelation_time",
+    "barabasi_albert",
     "belief_propagation",
     "best_sets",
     "chain_agreement",
@@ -61,6 +73,7 @@ __all__ = [
     "gnp",
     "independence_polynomial",
     "independent_sets",
+    "king",
     "marginals",
     "max_clique",
     "maximal_cliques",
@@ -69,15 +82,18 @@ __all__ = [
     "metropolis",
     "min_vertex_cover",
     "mixing_time",
+    "model_rb",
     "partition_function",
     "planted",
     "planted_regular",
     "random_regular",
     "read",
     "read_all",
+    "repair",
     "sample",
     "solve",
     "tempering",
+    "unit_disk",
     "write",
 ]
 

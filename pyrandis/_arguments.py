@@ -1,5 +1,6 @@
 """Checks and defaults for the arguments that many calls share."""
 
+import importlib
 import math
 import numbers
 import secrets
@@ -43,6 +44,12 @@ def decimal(name: str, value: Any, most: float = math.inf) -> Fraction:
     if real(name, value) > most:
         raise ValueError(f"{name} must be at most {most}, not {value}")
     return Fraction(str(value))
+
+
+def flag(name: str, value: Any) -> bool:
+    if value not in (True, False):
+        raise ValueError(f"{name} must be true or false, not {value!r}")
+    return bool(value)
 
 
 def exactly_one(**arguments: object) -> None:
@@ -92,3 +99,11 @@ def progress_reporter(progress: bool | Progress, label: str) -> Iterator[Progres
                 bar.set_postfix_str("" if best is None else f"best {float(best):.15g}")
 
             yield show
+
+
+def optional(name: str, extra: str) -> Any:
+    """A module that only an extra installs."""
+    try:
+        return importlib.import_module(name)
+    except ModuleNotFoundError:
+        raise ValueError(f'this needs {name}: pip install "pyrandis[{extra}]"') from None

@@ -1,5 +1,6 @@
 """Reading other libraries' graphs, and lists of edges. None of those libraries is imported."""
 
+import contextlib
 import itertools
 import sys
 from collections import Counter
@@ -24,6 +25,11 @@ class Source(NamedTuple):
     """Pairs of places in `nodes`."""
     attribute: Callable[[str], list[Any]] | None = None
     """A named attribute of each node, with None where it is missing."""
+    adjacency: _core.Graph | None = None
+    """In place of `ends`."""
+    coordinates: Vertices | None = None
+    memberships: Indices | None = None
+    """Pairs of a place in `nodes` and the number of a group that has it."""
 
 
 _CLASSES = {
@@ -119,7 +125,7 @@ def from_edges(edges: Any, n: int | None, weights: Any) -> Source:
     if is_table:
         # Column by column, since a type common to both may be float.
         columns = [x for _, x in edges.items()] if hasattr(edges, "items") else edges.get_columns()
-        edges = zip(*(_whole(column.to_list()) for column in columns), strict=True)
+        edges = list(zip(*(_whole(column.to_list()) for column in columns), strict=True))
     elif hasattr(edges, "__array__"):
         edges = np.asarray(edges)
     if isinstance(edges, np.ndarray) and edges.dtype.kind in "iuf":
@@ -129,7 +135,7 @@ def from_edges(edges: Any, n: int | None, weights: Any) -> Source:
     ends: list[Any] = []
     for edge in edges.tolist() if isinstance(edges, np.ndarray) else edges:
         if isinstance(edge, str | bytes) or not isinstance(edge, Collection) or len(edge) != 2:
-            raise ValueError(f"edges must be pairs of vertices, not {edge!r}")
+            raise ValueError(f"edges must be pairs of vertices, not {edge!r}{_row_advice(edges)}")
         if any(map(is_missing, edge)):
             raise ValueError(f"edges: a vertex is missing in row {len(ends) // 2}, {edge!r}")
         ends.extend(edge)
@@ -148,6 +154,28 @@ def from_edges(edges: Any, n: int | None, weights: Any) -> Source:
     return Source(list(place), np.array(places, dtype=np.int64).reshape(-1, 2))
 
 
+def advice(array: Any) -> str:
+    """The end of a message about an array: the constructors that take one of its shape."""
+    if array.ndim != 2:
+        return ""
+    rows, columns = array.shape
+    whole = array.dtype.kind != "f" or bool((array == np.floor(array)).all())
+    uses = {
+        "an adjacency matrix, use Graph.from_matrix": rows == columns,
+        "two rows of ends, use Graph.from_edge_index": rows == 2 and whole,
+        "an edge in each row, use Graph(edges)": columns == 2 and whole,
+        "a point in each row, use Graph.from_points": rows != columns and (not whole or rows > 2),
+        "a clique in each row, use Graph.from_groups": rows != columns > 2 and whole,
+    }
+    return "".join(f"; for {use}" for use, fits in uses.items() if fits)
+
+
+def _row_advice(rows: Any) -> str:
+    with contextlib.suppress(ValueError, TypeError):
+        return advice(np.array(rows, dtype=float))
+    return "; for a clique in each row, use Graph.from_groups"
+
+
 def _whole(column: list[Any]) -> list[Any]:
     """A column of ids becomes floats when it has had a gap."""
     if not all(isinstance(x, float) and x.is_integer() for x in column):
@@ -160,9 +188,11 @@ def _whole(column: list[Any]) -> list[Any]:
 def _from_numbers(ends: Any, n: int | None, weighed: int) -> Source:
     """`weighed` is the number of weights, which can show that absent ids are meant."""
     if ends.size and (ends.ndim != 2 or ends.shape[1] != 2):
-        raise ValueError(f"edges must be pairs of vertices, not an array of shape {ends.shape}")
+        raise ValueError(
+            f"edges must be pairs of vertices, not an array of shape {ends.shape}{advice(ends)}"
+        )
     if ends.dtype.kind == "f" and not (np.isfinite(ends).all() and (ends == np.floor(ends)).all()):
-        raise ValueError("edges: an array of vertices must hold whole numbers")
+        raise ValueError(f"edges: an array of vertices must hold whole numbers{advice(ends)}")
     if ends.min(initial=0) < 0:
         raise ValueError(f"edges: vertices must be at least 0, not {ends.min()}")
     needed = int(ends.max()) + 1 if ends.size else 0

@@ -6,9 +6,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from . import _core
+from . import _core, constructors
 from ._arguments import natural
-from .conversions import Source, as_mapping, from_edges, from_library, library_of
+from .batches import as_batch
+from .conversions import Source, advice, as_mapping, from_edges, from_library, library_of
 from .labels import Indices, Labels, Vertices, show
 from .weights import Weights
 
@@ -42,10 +43,9 @@ class Graph:
             self._weights = edges._weights if weights is None else None
             source, places = Source(edges._labels.values, np.empty(0, np.int64)), None
         else:
-            source = from_library(edges) or from_edges(edges, n, weights)
-            labels, places = Labels.of(source.nodes)
-            ends = source.ends if places is None else places[source.ends]
-            self._adopt(_core.Graph(len(labels), ends), labels, looped=_looped(ends))
+            given = edges if isinstance(edges, Source) else from_library(edges)
+            source = given or from_edges(edges, n, weights)
+            places = self._take(source)
         if n not in {None, self.n}:
             raise ValueError(f"n is {n} but the graph has {self.n} vertices")
         if (values := _weight_values(source, weights)) is not None:
@@ -53,10 +53,59 @@ class Graph:
                 values = [values[i] for i in np.argsort(places)]
             self._weights = Weights(values, self._labels)
 
+    @staticmethod
+    def from_points(points: Any, radius: float, weights: Any = None) -> "Graph":
+        """Points, in any dimension, are adjacent if their distance is at most the radius.
+
+        They are the rows of an array or pandas table, or the values of a mapping from labels.
+        """
+        return Graph(constructors.of_points(points, radius), weights=weights)
+
+    @staticmethod
+    def from_groups(groups: Any, weights: Any = None) -> "Graph":
+        """Each group is a collection of vertices, of which a set may have at most one.
+
+        The vertices are the members, whether numbers or names, and any others that have a weight.
+        """
+        weights = as_mapping(weights)
+        return Graph(constructors.of_groups(groups, weights), weights=weights)
+
+    @staticmethod
+    def from_matrix(a: Any, weights: Any = None) -> "Graph":
+        """An entry other than zero is an edge, in a dense or sparse matrix or a pandas table."""
+        return Graph(constructors.of_matrix(a), weights=weights)
+
+    @staticmethod
+    def from_edge_index(edge_index: Any, n: int, weights: Any = None) -> "Graph":
+        """From an array or tensor of shape (2, m), as PyTorch Geometric has it."""
+        return Graph(constructors.of_edge_index(edge_index, n), weights=weights)
+
+    def _take(self, source: Source) -> Indices | None:
+        """Returns the index of each of the source's nodes, if they are not in vertex order."""
+        labels, places = Labels.of(source.nodes)
+        if places is not None and (places == np.arange(len(places))).all():
+            places = None
+        ends, adjacency = source.ends, source.adjacency
+        coordinates, memberships = source.coordinates, source.memberships
+        if places is not None:
+            ends, adjacency = places[adjacency.edges() if adjacency else ends], None
+            if coordinates is not None:
+                coordinates = coordinates[np.argsort(places)]
+            if memberships is not None:
+                memberships = np.column_stack([places[memberships[:, 0]], memberships[:, 1]])
+        self._adopt(
+            adjacency or _core.Graph(len(labels), ends),
+            labels,
+            looped=_looped(ends),
+            coordinates=coordinates,
+            memberships=memberships,
+        )
+        return places
+
     def _adopt(self, adjacency: _core.Graph, labels: Labels | None = None, **origin: Any) -> None:
         self._adjacency = adjacency
         self._labels = Labels(range(adjacency.n)) if labels is None else labels
-        self._origin = origin
+        self._origin = {name: value for name, value in origin.items() if value is not None}
 
     @classmethod
     def _of(cls, adjacency: _core.Graph, labels: Labels | None = None, **origin: Any) -> "Graph":
@@ -70,9 +119,15 @@ class Graph:
 
     def _with_vertices(self, further: list[Any]) -> "Graph":
         """With further isolated vertices, and no weights."""
-        labels, places = Labels.of([*self.vertices().tolist(), *further])
         pairs = np.vstack([self._adjacency.edges(), np.column_stack([self._looped] * 2)])
-        return Graph._from_pairs(labels, pairs if places is None else places[pairs])
+        nodes = [*self.vertices().tolist(), *further]
+        return Graph(Source(nodes, pairs, memberships=self._origin.get("memberships")))
+
+    @property
+    def _memberships(self) -> Indices:
+        """Pairs of a vertex and the number of a group that has it."""
+        memberships: Indices = self._origin.get("memberships", np.empty((0, 2), np.int64))
+        return memberships
 
     @property
     def _looped(self) -> Indices:
@@ -106,6 +161,14 @@ class Graph:
         return self._origin.get("model")
 
     @property
+    def coordinates(self) -> Vertices | None:
+        """A row for each vertex in vertex order, if the graph was made from points."""
+        points: Vertices | None = self._origin.get("coordinates")
+        if points is not None:
+            points.flags.writeable = False
+        return points
+
+    @property
     def loops_dropped(self) -> int:
         """How many vertices had a self-loop in the source of the graph."""
         return int(self._origin.get("loops_dropped", len(self._looped)))
@@ -133,11 +196,18 @@ class Graph:
         return graph
 
     def subgraph(self, vertices: Iterable[Any]) -> "Graph":
-        """The graph on some of the vertices, with their labels and weights."""
+        """The graph on some of the vertices, with their labels, weights and coordinates."""
         kept = self._set(vertices, "vertices")
         labels = Labels(self._labels.at(kept))
         looped = np.flatnonzero(np.isin(kept, self._looped))
-        graph = Graph._of(self._adjacency.subgraph(kept), labels, looped=looped)
+        pairs = self._memberships[np.isin(self._memberships[:, 0], kept)]
+        graph = Graph._of(
+            self._adjacency.subgraph(kept),
+            labels,
+            looped=looped,
+            coordinates=None if self.coordinates is None else self.coordinates[kept],
+            memberships=np.column_stack([np.searchsorted(kept, pairs[:, 0]), pairs[:, 1]]),
+        )
         graph._weights = self._weights and Weights(self._weights.values[kept], labels)
         return graph
 
@@ -161,6 +231,46 @@ class Graph:
         edges = self._adjacency.edges()
         upper = csr_array((np.ones(self.m, dtype=np.int64), tuple(edges.T)), shape=(self.n, self.n))
         return upper + upper.T
+
+    def to_qubo(self) -> Any:
+        """An upper triangular SciPy CSR array Q, whose minimisers of x'Qx are the optimal sets.
+
+        The diagonal has the negated weights, so the minimum is minus the optimal weight. An edge
+        has twice the larger weight of its ends, and so never less than dropping one would lose.
+        """
+        from scipy.sparse import csr_array
+
+        weights = np.ones(self.n, np.int64) if self.weights is None else self.weights
+        if weights.dtype == object or not (np.abs(weights.astype(float)) < 2**62).all():
+            weights = weights.astype(float)
+        edges, diagonal = self._adjacency.edges(), np.arange(self.n)
+        penalties = 2 * np.abs(weights)[edges].max(axis=1)
+        entries = np.concatenate([-weights, np.where(penalties > 0, penalties, 1)])
+        places = tuple(np.concatenate([diagonal, ends]) for ends in edges.T)
+        return csr_array((entries, places), shape=(self.n, self.n))
+
+    def conflicts(self, masks: Any) -> Any:
+        """The number of edges inside each of a batch of sets, or inside one.
+
+        Args:
+            masks: An array of shape (B, n) or (n,) with 0 and 1 in vertex order, anything that
+                NumPy converts to one, or strings of n bits.
+        """
+        array = as_batch(masks, self.n, "masks", bits=True)
+        counts = _core.conflicts(self._adjacency, np.atleast_2d(array))
+        return counts if array.ndim == 2 else int(counts[0])
+
+    def assignment(self, vertices: Iterable[Any]) -> Indices:
+        """For the graph of a CNF file and a set with a vertex of each clause: the literals, such
+        as 1, -2, 3, that satisfy the formula. A variable that the set leaves open is false."""
+        if "formula" not in self._origin:
+            raise ValueError("only a graph that was read from a CNF file has an assignment")
+        variables, clauses, literals = self._origin["formula"]
+        chosen = literals[self._independent_set(vertices, "vertices")]
+        if len(chosen) < clauses:
+            raise ValueError(f"the set satisfies only {len(chosen)} of the {clauses} clauses")
+        numbers = np.arange(1, variables + 1)
+        return np.where(np.isin(numbers, chosen), numbers, -numbers)
 
     def find_conflict(self, vertices: Iterable[Any]) -> tuple[Any, Any] | None:
         """An edge with both ends among the vertices, or None."""
@@ -265,6 +375,7 @@ def as_weighted_graph(graph: Any, weights: Any = None) -> Graph:
         raise TypeError(
             "graph must be a Graph, a NetworkX, igraph or rustworkx graph or a SciPy sparse "
             f"matrix, not {type(graph).__name__}; Graph(edges) and read(path) make one"
+            + (advice(graph) if isinstance(graph, np.ndarray) else "")
         )
     return Graph(graph, weights=weights)
 

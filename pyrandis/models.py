@@ -1,11 +1,9 @@
-"""Random graphs. Each takes a mean degree `d` in place of its own parameter."""
+"""Random graphs. `families` lists them by name."""
 
-import inspect
-from collections.abc import Callable
-from typing import Any
+import numpy as np
 
 from . import _core
-from ._arguments import exactly_one, natural, real, resolve_seed
+from ._arguments import exactly_one, flag, natural, real, resolve_seed
 from .graph import Graph
 from .labels import Indices
 
@@ -81,50 +79,67 @@ def planted_regular(n: int, k: int, d: int, *, seed: int | None = None) -> tuple
     return Graph._of(adjacency, model="planted_regular", seed=seed), sigma
 
 
-PLANTED_MODELS = ("planted", "planted_regular")
-MODELS: dict[str, Callable[..., Any]] = {
-    "gnm": gnm,
-    "gnp": gnp,
-    "gnm_star": gnm_star,
-    "planted": planted,
-    "planted_regular": planted_regular,
-    "random_regular": random_regular,
-    "regular": random_regular,
-}
+def _placed(model: str, size: int, parameter: float, seed: int | None) -> Graph:
+    seed = resolve_seed(seed)
+    adjacency, points = getattr(_core, model)(size, parameter, seed)
+    return Graph._of(adjacency, model=model, seed=seed, coordinates=points.reshape(-1, 2))
 
 
-def generate(model: str, parameters: dict[str, Any]) -> tuple[Graph, Indices | None]:
-    """The graph of a model given by name, and its planted set if it has one."""
-    _bind(model, parameters)
-    result = MODELS[model](**parameters)
-    return result if isinstance(result, tuple) else (result, None)
+def king(side: int, filling: float = 0.8, *, seed: int | None = None) -> Graph:
+    """A diluted king's lattice, as in Rydberg experiments.
+
+    A uniform round(filling side^2) of the sites of a square lattice are vertices, and adjacent if
+    they touch by a side or a corner. `coordinates` has their sites, row by row.
+    """
+    return _placed("king", natural("side", side), real("filling", filling), seed)
 
 
-def _bind(model: str, parameters: dict[str, Any]) -> None:
-    if model not in MODELS:
-        raise ValueError(f"model must be one of {', '.join(MODELS)}, not {model!r}")
-    signature = inspect.signature(MODELS[model])
-    try:
-        signature.bind_partial(**parameters)
-        signature.bind(**parameters)
-    except TypeError as error:
-        raise ValueError(f"{model} takes {', '.join(signature.parameters)}: {error}") from None
+def unit_disk(n: int, d: float, *, seed: int | None = None) -> Graph:
+    """Uniform points of a square, adjacent within distance 1, with expected degree d.
+
+    `coordinates` has the points.
+    """
+    return _placed("unit_disk", natural("n", n), real("d", d), seed)
 
 
-def check_parameters(model: str, parameters: dict[str, Any]) -> None:
-    """Raises what `generate` would, without generating anything."""
-    _bind(model, parameters)
-    n, m, d = natural("n", parameters["n"]), parameters.get("m"), parameters.get("d")
-    match MODELS[model].__name__:
-        case "gnp":
-            _core.check_gnp(n, _edge_probability(n, parameters.get("p"), d))
-        case "gnm":
-            _core.check_gnm(n, _edge_count(n, m, d))
-        case "gnm_star":
-            _core.check_gnm_star(n, _edge_count(n, m, d, simple=False))
-        case "random_regular":
-            _core.check_random_regular(n, natural("d", d))
-        case "planted":
-            _core.check_planted(n, natural("k", parameters["k"]), _edge_count(n, m, d))
-        case "planted_regular":
-            _core.check_planted_regular(n, natural("k", parameters["k"]), natural("d", d))
+def barabasi_albert(n: int, attach: int, *, seed: int | None = None) -> Graph:
+    """Preferential attachment, with the law of NetworkX's `barabasi_albert_graph`.
+
+    After a first star, each vertex joins `attach` earlier ones, drawn in proportion to degree.
+    """
+    return _generate("barabasi_albert", natural("n", n), natural("attach", attach), seed)
+
+
+def model_rb(
+    groups: int,
+    size: int,
+    p: float,
+    *,
+    forced: bool = False,
+    ml: bool = False,
+    seed: int | None = None,
+) -> Graph:
+    """Model RB of Xu and Li at its threshold: cliques of `size` consecutive vertices, and random
+    constraints, each of which joins a part p of the pairs between two of them.
+
+    Args:
+        forced: Spare a hidden set with a vertex of each group, so that the maximum is `groups`.
+        ml: Follow the generator of the machine-learning data sets, which differs a little.
+    """
+    seed, arguments = resolve_seed(seed), _rb_arguments(groups, size, p, forced, ml)
+    adjacency, sigma = _core.model_rb(*arguments, seed)
+    vertices = np.arange(adjacency.n)
+    return Graph._of(
+        adjacency,
+        model="model_rb",
+        seed=seed,
+        memberships=np.column_stack([vertices, vertices // arguments[1]]),
+        sigma=sigma if forced else None,
+    )
+
+
+def _rb_arguments(
+    groups: int, size: int, p: float, forced: bool, ml: bool
+) -> tuple[int, int, float, bool, bool]:
+    numbers = natural("groups", groups), natural("size", size), real("p", p)
+    return *numbers, flag("forced", forced), flag("ml", ml)

@@ -43,6 +43,18 @@ def find_fault(problem: Problem, graph: Graph, indices: Indices) -> tuple[list[A
     return [u, v], f"vertices {show(u)} and {show(v)} {fault}"
 
 
+def count_faults(problem: Problem, graph: Graph, masks: Mask) -> Indices:
+    """For each row, the pairs or loops that keep it from being a solution."""
+    if problem == "cover":
+        faults = graph.conflicts(~masks) + (~masks[:, graph._looped]).sum(axis=1)
+    elif problem == "clique":
+        sizes = masks.sum(axis=1)
+        faults = sizes * (sizes - 1) // 2 - graph.conflicts(masks)
+    else:
+        faults = graph.conflicts(masks)
+    return np.asarray(faults)
+
+
 def _mask(graph: Graph, indices: Indices) -> Mask:
     mask = np.zeros(graph.n, dtype=bool)
     mask[indices] = True

@@ -18,6 +18,7 @@ from ._arguments import (
     resolve_seed,
     resolve_threads,
 )
+from .batches import as_batch
 from .graph import SET_ASIDE, as_weighted_graph
 from .labels import Vertices
 from .problems import Mask, Posed, Problem
@@ -44,6 +45,8 @@ class Solution:
     seconds: float
     trace: NDArray[np.float64] = field(repr=False)
     """Rows of (seconds, weight): the best weight so far against time."""
+    bound_trace: NDArray[np.float64] = field(repr=False)
+    """Likewise, the proved bound on the other side of the optimum."""
 
 
 class Interrupted(KeyboardInterrupt):
@@ -157,12 +160,16 @@ def _search(
     def shown(value: int | None) -> Any:
         return None if value is None else posed.shown(posed.exact(value))
 
+    def curve(rows: list[tuple[float, int]]) -> NDArray[np.float64]:
+        return np.array([(seconds, float(shown(value))) for seconds, value in rows])
+
     with progress_reporter(progress, method) as report:
         if time_limit is not None:
             time_limit = max(0.0, real("time_limit", time_limit) - (time.perf_counter() - began))
-        found, bound, trace, interrupted = _core.solve(
+        found, bound, trace, bound_trace, interrupted = _core.solve(
             graph._adjacency,
             words,
+            graph._memberships,
             problem == "clique",
             METHODS[method],
             time_limit,
@@ -188,12 +195,30 @@ def _search(
         upper_bound=weight if posed.cover else shown_bound,
         method=method,
         seed=seed,
-        trace=np.array([(seconds, float(shown(value))) for seconds, value in trace]),
+        trace=curve(trace),
+        bound_trace=curve(bound_trace),
         seconds=time.perf_counter() - began,
     )
     if interrupted:
         raise Interrupted(solution)
     return solution
+
+
+def repair(graph: Any, scores: Any) -> Mask:
+    """Masks of maximal independent sets, from a batch of another solver's scores or bits.
+
+    Vertices are taken by falling score, unless a neighbour was. Of equal scores, the greater
+    weight / (1 + degree) comes first. So a valid set of bits loses nothing.
+
+    Args:
+        scores: An array of shape (B, n) or (n,) in vertex order, anything that NumPy converts to
+            one, or strings of n bits. The result has the same shape.
+    """
+    graph = as_weighted_graph(graph)
+    array = as_batch(scores, graph.n, "scores")
+    weights = 1.0 if graph.weights is None else graph.weights.astype(float)
+    ties = np.argsort(-weights / (1 + graph.degrees()), kind="stable")
+    return _core.repair(graph._adjacency, np.atleast_2d(array), ties).reshape(array.shape)
 
 
 SOLVERS: dict[Problem, Callable[..., Solution]] = {

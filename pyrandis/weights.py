@@ -76,7 +76,7 @@ def _as_words(multiples: NDArray[Any], bits: int) -> NDArray[np.uint64]:
     if bits <= NARROW_BITS:
         return multiples.astype(np.int64).view(np.uint64)
     whole = multiples.astype(object)
-    return (np.column_stack([whole >> 64, whole]) & (2**64 - 1)).astype(np.uint64)
+    return np.array(np.column_stack([whole >> 64, whole]) & (2**64 - 1), dtype=np.uint64)
 
 
 def _as_array(values: Sequence[Any] | NDArray[Any], labels: Labels) -> NDArray[Any]:

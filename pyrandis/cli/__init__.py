@@ -7,7 +7,7 @@ import sys
 from collections.abc import Sequence
 
 from .. import __version__
-from . import experiments, gibbs, search, theory
+from . import experiments, gibbs, search, theory, verify
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -17,7 +17,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     )
     parser.add_argument("--version", action="version", version=f"pyrandis {__version__}")
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
-    for module in (search, gibbs, theory, experiments):
+    for module in (search, verify, gibbs, theory, experiments):
         module.add_commands(commands)
     arguments = parser.parse_args(argv)
     try:

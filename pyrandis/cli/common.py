@@ -13,18 +13,19 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from .._arguments import natural, resolve_seed
+from ..families import FAMILIES, generate
 from ..formats import FORMATS, read, read_all
-from ..formats.files import require_distinct
+from ..formats.files import format_suffix, require_distinct
 from ..formats.solutions import read_solution
 from ..formats.tables import Hints
 from ..formats.weight_table import DECIMAL_MARKS, Vocabulary, with_weights
 from ..graph import Graph
 from ..labels import Indices, show
-from ..models import MODELS, generate
 
 Commands: TypeAlias = "argparse._SubParsersAction[argparse.ArgumentParser]"
 
 SHOWN_VERTICES = 12
+TRUTHS = {"true": True, "false": False}
 
 
 def add_command(
@@ -109,14 +110,16 @@ def add_hints(
     )
     default = "that of the graph" if subject == "weights" else "utf-8"
     group.add_argument(f"{prefix}encoding", metavar="NAME", help=f"default: {default}")
+    group.add_argument(f"{prefix}sheet", metavar="NAME", help="in an .xlsx file that has several")
     return group
 
 
 def hints(arguments: argparse.Namespace, subject: str, encoding: str | None = None) -> Hints:
-    header, columns, given = (
-        getattr(arguments, f"{subject}_{name}") for name in ("header", "columns", "encoding")
+    header, columns, given, sheet = (
+        getattr(arguments, f"{subject}_{name}")
+        for name in ("header", "columns", "encoding", "sheet")
     )
-    return Hints(header, columns, given or encoding or "utf-8", subject)
+    return Hints(header, columns, given or encoding or "utf-8", sheet, subject)
 
 
 def number(text: str) -> int | float:
@@ -137,7 +140,7 @@ def parse_model(source: str) -> tuple[str, dict[str, Any]] | None:
     """The name and parameters of a model, or None if `source` names a file."""
     name, _, rest = source.partition(":")
     name = name.replace("-", "_")
-    if not (name in MODELS or re.fullmatch(r"[\w-]+:\w+=.*", source)) or Path(source).exists():
+    if not (name in FAMILIES or re.fullmatch(r"[\w-]+:\w+=.*", source)) or Path(source).exists():
         return None
     parameters: dict[str, Any] = {}
     for item in filter(None, rest.split(",")):
@@ -145,7 +148,7 @@ def parse_model(source: str) -> tuple[str, dict[str, Any]] | None:
         if key in parameters:
             raise ValueError(f"{source}: {key} is given twice")
         try:
-            parameters[key] = number(value)
+            parameters[key] = TRUTHS[value.lower()] if value.lower() in TRUTHS else number(value)
         except ValueError:
             raise ValueError(f"{source}: expected NAME=NUMBER, found {item!r}") from None
     return name, parameters
@@ -176,7 +179,7 @@ def load_graph(arguments: argparse.Namespace) -> tuple[Graph, Indices | None]:
 
 
 def _read_graph(arguments: argparse.Namespace) -> Graph:
-    options = pick(arguments, "format", "header", "columns")
+    options = pick(arguments, "format", "header", "columns", "sheet")
     options["encoding"] = arguments.encoding or "utf-8"
     if arguments.index is None:
         graph = read(arguments.graph, **options)
@@ -210,6 +213,8 @@ def require_writable(inputs: Mapping[str, str | None], outputs: Mapping[str, str
         if Path(path).is_dir() or not Path(path).parent.is_dir():
             fault = "is a folder" if Path(path).is_dir() else "its folder does not exist"
             raise ValueError(f"{path}: {fault}")
+        if format_suffix(path) == ".xlsx":
+            raise ValueError(f"{path}: a workbook cannot be written; a spreadsheet opens .csv")
     report = {} if "-" in outputs.values() else {"the report": "-"}
     require_distinct(inputs, {**report, **outputs})
 

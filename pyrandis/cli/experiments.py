@@ -1,11 +1,9 @@
 """The subcommands sweep, plot and reproduce."""
 
 import argparse
-import io
 import sys
 from pathlib import Path
 
-from ..formats.files import replacing
 from .common import Commands, add_command, pick, report, require_writable
 
 ENGINE = ("workers", "scheduler", "shard", "other_versions")
@@ -60,7 +58,7 @@ def run_plot(arguments: argparse.Namespace) -> int:
     """Draw a sweep's results, with error bars and the matching theory."""
     from matplotlib.figure import Figure
 
-    from ..plot import against
+    from ..plot import against, style
     from ..sweep import load
 
     table, output = load(arguments.out), arguments.output or str(Path(arguments.out, "plot.png"))
@@ -71,11 +69,9 @@ def run_plot(arguments: argparse.Namespace) -> int:
     numeric = [name for name in table.attrs["parameters"] if table[name].dtype.kind in "iuf"]
     x = arguments.x or max(numeric or ["n"], key=lambda name: table[name].nunique())
     y = arguments.y or ("log_count" if "log_count" in table else table.attrs["measured"][0])
-    figure, picture = Figure(figsize=(8.5, 4.5), layout="constrained"), io.BytesIO()
+    figure = Figure(figsize=(8.5, 4.5), layout="constrained")
     against(table, x, y, figure.add_subplot(), **pick(arguments, "log_x", "log_y"))
-    figure.savefig(picture, format=Path(output).suffix[1:] or "png", dpi=150)
-    with replacing(output) as stream:
-        stream.write(picture.getvalue())
+    style.save(figure, output)
     fields = {"x": x, "y": y, "output": output}
     report(arguments, fields, fields)
     return 0

@@ -2,11 +2,14 @@
 
 import argparse
 from fractions import Fraction
+from typing import Any
 
 from ..formats import write
 from ..formats.solutions import SOLUTION_FORMATS, read_solution, write_solution
 from ..formats.writing import WRITTEN_FORMATS
-from ..problems import NOUNS, find_fault
+from ..graph import Graph
+from ..labels import Vertices
+from ..problems import NOUNS
 from ..search import METHODS, SOLVERS, Interrupted
 from .common import (
     SHOWN_VERTICES,
@@ -35,7 +38,7 @@ from .theory import compare_with_model
 def add_commands(commands: Commands) -> None:
     parser = add_command(commands, "solve", run_solve)
     add_graph(parser)
-    _add_problem(parser)
+    add_problem(parser)
     parser.add_argument("--method", choices=METHODS, default="auto")
     parser.add_argument("--time-limit", type=float, metavar="SECONDS", help="for the search")
     parser.add_argument(
@@ -50,6 +53,9 @@ def add_commands(commands: Commands) -> None:
         "-o", "--output", metavar="FILE", help="write the set here; - prints the set alone"
     )
     parser.add_argument("--output-format", choices=SOLUTION_FORMATS, default="list")
+    parser.add_argument(
+        "--plot", metavar="FILE", help="draw the set and the progress, as PNG, PDF or SVG"
+    )
 
     parser = add_command(commands, "generate", run_generate)
     add_graph(parser)
@@ -61,13 +67,8 @@ def add_commands(commands: Commands) -> None:
     )
     parser.add_argument("--planted", metavar="FILE", help="write the planted set here")
 
-    parser = add_command(commands, "verify", run_verify)
-    add_graph(parser)
-    _add_problem(parser)
-    parser.add_argument("solution", help="a file of vertices, or the output of solve --json")
 
-
-def _add_problem(parser: argparse.ArgumentParser) -> None:
+def add_problem(parser: argparse.ArgumentParser) -> None:
     group = parser.add_mutually_exclusive_group()
     for problem in ("clique", "cover"):
         text = f"{NOUNS[problem]}, not an independent set"
@@ -81,13 +82,20 @@ def run_solve(arguments: argparse.Namespace) -> int:
     """Find a large independent set or clique, or a small vertex cover."""
     inputs = {**graph_inputs(arguments), "the start": arguments.start}
     inputs |= vertex_files(arguments, "include") | vertex_files(arguments, "exclude")
-    require_writable(inputs, {"the set": arguments.output})
+    require_writable(inputs, {"the set": arguments.output, "the plot": arguments.plot})
+    if arguments.plot:
+        from ..plot import style
+
+        style.picture_format(arguments.plot)
     graph, _ = load_graph(arguments)
     options = pick(arguments, "method", "time_limit", "effort", "threads", "seed", "target")
     forced = {name: given_vertices(graph, arguments, name) for name in ("include", "exclude")}
     cover = arguments.problem == "cover"
     if arguments.output_format == "pace" and arguments.problem == "clique":
         raise ValueError("the PACE form holds a vertex cover, not a clique")
+    as_formula = arguments.problem == "independent-set" and "formula" in graph._origin
+    if arguments.output_format == "sat" and not as_formula:
+        raise ValueError("the SAT form holds the assignment that an independent set of a CNF gives")
     start = None
     if arguments.start:
         start = read_solution(graph, arguments.start, hints(arguments, "set"), cover=cover)
@@ -106,6 +114,7 @@ def run_solve(arguments: argparse.Namespace) -> int:
         )
     plain = arguments.problem == "independent-set" and not any(forced.values())
     predicted, comparison = compare_with_model(graph, solution.size) if plain else ({}, {})
+    assignment, satisfied = assignment_of(graph, solution.vertices) if as_formula else ({}, {})
     slack = Fraction(solution.upper_bound) - Fraction(solution.lower_bound)
     gap = (
         float(slack / abs(Fraction(solution.weight))) if solution.weight else None if slack else 0.0
@@ -126,17 +135,28 @@ def run_solve(arguments: argparse.Namespace) -> int:
         "run": f"{solution.method}, seed {solution.seed}, {solution.seconds:.2f} s"
         + (", interrupted" if status else ""),
         "vertices": shown,
+        **satisfied,
     }
     if arguments.json or arguments.output != "-":
         report(
             arguments,
-            {**graph_fields(graph), "predictions": predicted, "gap": gap, **vars(solution)},
+            {
+                **graph_fields(graph),
+                "predictions": predicted,
+                "gap": gap,
+                **assignment,
+                **vars(solution),
+            },
             rows,
         )
     if arguments.output and not (arguments.json and arguments.output == "-"):
         write_solution(
             graph, solution.vertices, arguments.output, arguments.output_format, cover=cover
         )
+    if arguments.plot:
+        from ..plot import solutions
+
+        style.save(solutions.overview(graph, solution), arguments.plot)
     return status
 
 
@@ -163,24 +183,12 @@ def run_generate(arguments: argparse.Namespace) -> int:
     return 0
 
 
-def run_verify(arguments: argparse.Namespace) -> int:
-    """Check that a set is independent, a clique or a vertex cover."""
-    model = parse_model(arguments.graph)
-    if model and "seed" not in model[1] and arguments.seed is None:
-        raise ValueError(f"{arguments.graph}: give the seed of the graph that the set is for")
-    graph, _ = load_graph(arguments)
-    cover = arguments.problem == "cover"
-    vertices = read_solution(graph, arguments.solution, hints(arguments, "set"), cover=cover)
-    fault = find_fault(arguments.problem, graph, graph._set(vertices, "the set"))
-    noun = NOUNS[arguments.problem]
-    verdict = f"no, not {noun}: {fault[1]}" if fault else f"yes, {noun}"
-    if fault and graph._labels.first is not None:
-        verdict += f" (numbered from {graph._labels.first})"
-    measures: dict[str, object] = {"size": len(vertices)}
-    if graph._weights:
-        measures["weight"] = graph._weights.shown(
-            graph._weights.total(graph._labels.indices(vertices))
-        )
-    fields = {"valid": not fault, **measures, "conflict": fault and fault[0]}
-    report(arguments, fields, {"graph": describe(graph), **measures, "valid": verdict})
-    return 1 if fault else 0
+def assignment_of(graph: Graph, vertices: Vertices) -> tuple[dict[str, Any], dict[str, str]]:
+    """For the graph of a formula: its field and its table row, from an independent set."""
+    if "formula" not in graph._origin:
+        return {}, {}
+    try:
+        literals = graph.assignment(vertices)
+    except ValueError as error:
+        return {"assignment": None}, {"assignment": f"none: {error}"}
+    return {"assignment": literals}, {"assignment": some(literals)}

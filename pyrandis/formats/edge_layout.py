@@ -109,7 +109,7 @@ def _is_commented_header(table: Table, row: Row) -> bool:
     return bool(named_ends(row) and (apart or not re.search(r"\d", "".join(row.cells))))
 
 
-def _shape(name: str) -> str:
+def shape_of(name: str) -> str:
     return "a" if len(name) == 1 and name.isalpha() else re.sub(r"\d+", "0", name)
 
 
@@ -128,8 +128,8 @@ def _take_header(table: Table, announced: int | None) -> None:
     heads = named or table.has_words_over_numbers()
     # Its names recur, or are formed like the others, or it has a number that no heading would be.
     belongs = not names.isdisjoint(ends)
-    shapes = set(map(_shape, names))
-    belongs |= any(_shape(x) in shapes and (named or re.search(r"\d", x)) for x in ends)
+    shapes = set(map(shape_of, names))
+    belongs |= any(shape_of(x) in shapes and (named or re.search(r"\d", x)) for x in ends)
     belongs |= any(NUMBER.fullmatch(cell) and not cell.isdecimal() for cell in first.cells)
 
     indexed = len(first.filled()) > 1 and table.has_row_names()
@@ -256,12 +256,11 @@ def _unclear(table: Table, row: Row, fault: str) -> ValueError:
         + " or ".join(option("columns", choice) for choice in choices),
         f"for a vertex and its neighbours, {option('format', 'adjacency')}",
         f"for a matrix, {option('format', 'matrix')}",
+        f"for groups whose members all conflict, {option('format', 'groups')}",
     ]
     if not header and all(map(str.isdecimal, table.rows[0].cells)):
         readings.append(f"for METIS, {option('format', 'metis')}")
-    return row.fault(
-        f"{fault}. {'; '.join(readings)}. Groups that all conflict must be listed as pairs"
-    )
+    return row.fault(f"{fault}. {'; '.join(readings)}")
 
 
 def _settle_further_headers(table: Table, columns: list[int], announced: int | None) -> None:

@@ -3,21 +3,25 @@
 import codecs
 import io
 import os
+import re
 import secrets
 import shutil
 import stat
 import sys
+import zipfile
 from collections.abc import Hashable, Iterator, Mapping
 from contextlib import contextmanager, nullcontext, suppress
 from pathlib import Path
 from typing import IO, TypeAlias
 
 from .. import _core
+from .._arguments import optional
 from .tables import Hints
 
 FilePath: TypeAlias = str | os.PathLike[str]
 
 COMPRESSION_SUFFIXES = {".gz", ".bz2", ".xz", ".zst"}
+_PICKLE_SUFFIXES = {".pickle", ".pkl", ".gpickle", ".pt", ".pth"}
 
 # A compressed file may grow to the larger of these. Real graphs shrink by less than a hundred.
 MAX_GROWTH = 200
@@ -37,6 +41,17 @@ def naming(path: FilePath) -> Iterator[None]:
         yield
     except ValueError as error:
         raise ValueError(f"{'standard input' if path == '-' else path}: {error}") from None
+
+
+@contextmanager
+def naming_damage(format: str) -> Iterator[None]:
+    """Around another library's reader, which has exception types of its own."""
+    try:
+        yield
+    except MemoryError:
+        raise
+    except Exception as error:
+        raise ValueError(f"cannot be read as {format}: {error}") from None
 
 
 def require_loadable(size: int, stored: int) -> None:
@@ -65,6 +80,16 @@ def load(path: FilePath, hints: Hints) -> bytes:
             contents.write(block)
             require_loadable(contents.tell(), stored)
     data = contents.getvalue()
+    if re.match(rb"\x80[\x02-\x05]", data) or format_suffix(path) in _PICKLE_SUFFIXES:
+        raise ValueError(
+            "it is a pickle, which can run any code when it is opened. If you trust it, load it "
+            "in Python with pickle.load or torch.load, and pass the result to pyrandis.Graph or "
+            "Graph.from_edge_index"
+        )
+    if format_suffix(path) == ".xlsx":
+        return _sheet_as_text(data, hints).encode()
+    if hints.sheet is not None:
+        raise ValueError("only an .xlsx file has a sheet")
     try:
         if codecs.lookup(hints.encoding).name != "utf-8":
             data = data.decode(hints.encoding).encode()
@@ -73,6 +98,31 @@ def load(path: FilePath, hints: Hints) -> bytes:
     except UnicodeError as error:
         raise ValueError(f"the text is not {hints.encoding}: {error}") from None
     return data.removeprefix(codecs.BOM_UTF8)
+
+
+def _sheet_as_text(data: bytes, hints: Hints) -> str:
+    """With tabs between the cells, so that the rules for tables apply."""
+    import pandas
+
+    optional("openpyxl", "formats")
+    with naming_damage("a workbook"):
+        size = sum(member.file_size for member in zipfile.ZipFile(io.BytesIO(data)).infolist())
+    require_loadable(size, len(data))
+    with naming_damage("a workbook"):
+        sheets = pandas.read_excel(
+            io.BytesIO(data), None, header=None, dtype=object, na_filter=False, engine="openpyxl"
+        )
+    filled = [name for name, cells in sheets.items() if not cells.empty] or list(sheets)[:1]
+    if hints.sheet not in sheets and (hints.sheet is not None or len(filled) > 1):
+        raise ValueError(
+            f"it has the sheets {', '.join(map(repr, filled))}; choose one, as in "
+            + hints.option("sheet", filled[0])
+        )
+    cells = sheets[hints.sheet or filled[0]]
+    if cells.isna().any(axis=None):
+        line = cells.isna().any(axis=1).argmax() + 1
+        raise ValueError(f"line {line}: a cell holds a spreadsheet's error, such as #N/A")
+    return str(cells.to_csv(sep="\t", header=False, index=False))
 
 
 def _spool(pipe: IO[bytes]) -> IO[bytes]:

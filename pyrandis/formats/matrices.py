@@ -15,7 +15,7 @@ _NO_EDGE = re.compile(r"(?i)[+-]?[0.,]*(e[+-]?\d+)?|false")
 _LIST_HEADING = re.compile(r"(?i)neighbou?rs?|adjacen(t|cy)\w*|conflicts\w*")
 
 
-def _label(names: Sequence[str]) -> tuple[Labels, Indices]:
+def label_names(names: Sequence[str]) -> tuple[Labels, Indices]:
     """The vertices that occur, as ids if all are whole numbers, and the index of each name."""
     ids = {name: integer(name) for name in names}
     spelling = {name: unescape(name) for name in ids} if None in ids.values() else ids
@@ -72,7 +72,7 @@ def matrix_graph(table: Table) -> Graph:
     if sorted(names) != sorted(headings) or len(set(names)) < n or not all(names):
         raise first.fault("begins a matrix whose rows and columns do not name each vertex once")
 
-    labels, indices = _label([*names, *headings])
+    labels, indices = label_names([*names, *headings])
     pairs = [
         (indices[i], indices[n + j])
         for i, row in enumerate(table.rows)
@@ -96,14 +96,20 @@ def _nonzero(row: Row, cells: list[str], n: int, *, padded: bool) -> list[int]:
     return [j for j, cell in enumerate(cells) if cell in edges]
 
 
-def read_adjacency(data: bytes, hints: Hints) -> Graph:
-    """Each row is a vertex and then its neighbours, perhaps as in "v: a, b" or "v: [a, b]"."""
-    text = decode(data, hints)
+def without_keys(text: str) -> str | None:
+    """If all rows are like "v: a, b" or "v: [a, b]", the text with v as a plain first cell."""
     keyed = re.compile(r"(?m)^([^#%:\r\n][^:\r\n]*):[ \t]*\[?([^\r\n]*?)\]?[ \t]*(?=\r|$)")
     lines = [line for line in text.splitlines() if line.strip() and line[0] not in "#%"]
     if all(map(keyed.fullmatch, lines)) and any(re.search(r":(\s|$)", line) for line in lines):
-        text = keyed.sub(r"\1,\2" if "," in "".join(lines) else r"\1 \2", text)
-    table = Table(text, hints)
+        commas = "," in "".join(lines)
+        return keyed.sub(r"\1,\2" if commas else r'"\1" \2', text)
+    return None
+
+
+def read_adjacency(data: bytes, hints: Hints) -> Graph:
+    """Each row is a vertex and then its neighbours, perhaps as in "v: a, b" or "v: [a, b]"."""
+    text = decode(data, hints)
+    table = Table(without_keys(text) or text, hints)
     if not table.rows:
         raise ValueError("the file has no rows")
     first = table.rows[0]
@@ -117,11 +123,10 @@ def read_adjacency(data: bytes, hints: Hints) -> Graph:
     belongs = not below.isdisjoint(first.cells) or (alone and not heads)
     table.take_header("a vertex with its neighbours", heads=heads, belongs=belongs)
 
-    cells = {cell for row in table.rows for cell in row.cells}
-    table.admit([row for row in table.comments if row.cells[0] in cells])
-    _require_one_name_a_cell(table, cells)
+    admit_marked_rows(table)
+    _require_one_name_a_cell(table)
     rows = [[cell for cell in row.cells if cell] for row in table.rows]
-    labels, indices = _label([name for row in rows for name in row])
+    labels, indices = label_names([name for row in rows for name in row])
     lengths = np.array(list(map(len, rows)), dtype=np.int64)
     starts = np.cumsum(lengths) - lengths
     pairs = np.column_stack([np.repeat(indices[starts], lengths - 1), np.delete(indices, starts)])
@@ -129,11 +134,17 @@ def read_adjacency(data: bytes, hints: Hints) -> Graph:
     return Graph._from_pairs(labels, pairs, reading=f"lists of neighbours; {header}", open=True)
 
 
-def _require_one_name_a_cell(table: Table, cells: set[str]) -> None:
-    listed = set(table.column(0))
+def admit_marked_rows(table: Table) -> None:
+    """A line that begins like a comment is a row if that cell is a vertex elsewhere."""
+    cells = {cell for row in table.rows for cell in row.cells} - {""}
+    table.admit([row for row in table.comments if row.cells[0] in cells])
     for row in table.comments:
-        if re.match(r"[#%]\w", row.cells[0]) and row.cells[0] not in cells and row.at(1) in listed:
+        if re.match(r"[#%]\w", row.cells[0]) and row.cells[0] not in cells and row.at(1) in cells:
             raise undecided_comment(row)
+
+
+def _require_one_name_a_cell(table: Table) -> None:
+    listed = set(table.column(0))
     for row in table.rows:
         if not row.cells[0]:
             raise row.fault("does not begin with a vertex")

@@ -1,20 +1,19 @@
 """Recognising a graph file's format and reading it."""
 
-import io
 import re
-import zlib
 from collections.abc import Callable, Iterator, Sequence
-from zipfile import BadZipFile
-
-import numpy as np
 
 from .. import _core
 from .._arguments import natural
 from ..graph import Graph
 from ..labels import Labels
+from .archives import read_archive
 from .cells import weight
+from .cnf import read_cnf
 from .edge_list import read_edge_list
-from .files import FilePath, format_suffix, load, naming, not_text, require_loadable
+from .files import FilePath, format_suffix, load, naming, not_text
+from .foreign import read_gml, read_graphml
+from .groups import read_groups
 from .matrices import read_adjacency, read_matrix
 from .tables import Hints
 
@@ -25,14 +24,23 @@ _READERS: dict[str, Callable[[bytes], _core.Listing]] = {
     "pace": _core.read_dimacs,
     "mtx": _core.read_matrix_market,
 }
-_TABLE_READERS: dict[str, Callable[[bytes, Hints], Graph]] = {
+_GRAPH_READERS: dict[str, Callable[[bytes, Hints], Graph]] = {
     "edgelist": lambda data, hints: read_edge_list(data, hints, trusted=True),
     "adjacency": read_adjacency,
     "matrix": read_matrix,
+    "groups": read_groups,
+    "cnf": read_cnf,
+    "graphml": read_graphml,
+    "gml": read_gml,
+    "npz": read_archive,
 }
-FORMATS = (*_READERS, "graph6", "sparse6", *_TABLE_READERS, "npz")
+FORMATS = (*_READERS, "graph6", "sparse6", *_GRAPH_READERS)
 
-_FOREIGN_SUFFIXES = {".sif", ".gml", ".graphml", ".gexf", ".dot", ".net", ".json", ".lgl"}
+_BY_SUFFIX = {
+    ".adjlist": "adjacency",
+    **{f".{x}": x for x in ("groups", "cnf", "graphml", "gml", "npz")},
+}
+_FOREIGN_SUFFIXES = {".sif", ".gexf", ".dot", ".net", ".json", ".lgl"}
 
 _HEAD = 1 << 20
 _DIMACS_HEADER = re.compile(rb"\s*p[ \t]+(?:[A-Za-z]\S*[ \t]+)?\d+[ \t]+\d+")
@@ -47,6 +55,7 @@ def read(
     header: bool | None = None,
     columns: Sequence[str | int] | None = None,
     encoding: str = "utf-8",
+    sheet: str | None = None,
 ) -> Graph:
     """Read the graph in a file, which may be compressed. "-" is standard input.
 
@@ -57,8 +66,9 @@ def read(
         header: Whether a table's first row is a header.
         columns: The two columns of an edge list that hold the ends: names, or positions from 0.
         encoding: That of the text, such as cp1252 or utf-16.
+        sheet: The name of the sheet, in an .xlsx file that has several.
     """
-    graphs = _graphs(path, format, Hints(header, _checked(columns), encoding))
+    graphs = _graphs(path, format, Hints(header, _checked(columns), encoding, sheet))
     first, second = next(graphs, None), next(graphs, None)
     if first is None or second is not None:
         found = "no graph" if first is None else "several graphs; use read_all, or --index"
@@ -73,9 +83,10 @@ def read_all(
     header: bool | None = None,
     columns: Sequence[str | int] | None = None,
     encoding: str = "utf-8",
+    sheet: str | None = None,
 ) -> list[Graph]:
     """Read all graphs in a file. Only graph6 and sparse6 files hold more than one."""
-    return list(_graphs(path, format, Hints(header, _checked(columns), encoding)))
+    return list(_graphs(path, format, Hints(header, _checked(columns), encoding, sheet)))
 
 
 def _checked(columns: Sequence[str | int] | None) -> list[str | int] | None:
@@ -97,10 +108,8 @@ def _graphs(path: FilePath, format: str | None, hints: Hints) -> Iterator[Graph]
             format = _recognise(data[:_HEAD], format_suffix(path), hints)
         if format is None:
             yield _read_bare_rows(data, hints)
-        elif format in _TABLE_READERS:
-            yield _TABLE_READERS[format](data, hints)
-        elif format == "npz":
-            yield _read_archive(data)
+        elif format in _GRAPH_READERS:
+            yield _GRAPH_READERS[format](data, hints)
         elif format in _READERS:
             listing = _READERS[format](data)
             del data  # The text is larger than the graph, and need not share the memory with it.
@@ -111,19 +120,25 @@ def _graphs(path: FilePath, format: str | None, hints: Hints) -> Iterator[Graph]
 
 def _recognise(head: bytes, suffix: str, hints: Hints) -> str | None:
     """The format, or None for rows with nothing to mark them."""
-    if suffix == ".npz":
-        return "npz"
+    if suffix in _BY_SUFFIX and head.strip():
+        return _BY_SUFFIX[suffix]
+    if suffix == ".npy":
+        raise ValueError("load an array with numpy.load, and pass it to Graph or Graph.from_matrix")
+    if suffix == ".lp":
+        raise ValueError("an LP file can be written, but not read")
     lines = [line.strip() for line in head.splitlines()[:20_000]]
     content = [line for line in lines if line and not line.startswith((b"%", b"#"))]
     if not any(lines):
         raise ValueError("the file is empty")
-    if suffix == ".adjlist":
-        return "adjacency"
+    if re.match(rb"\s*<", head) and b"<graphml" in head:
+        return "graphml"
     if suffix in _FOREIGN_SUFFIXES:
         raise ValueError(
             f"{suffix} is not a format that can be read; convert it with NetworkX or igraph"
         )
     problem = next((line for line in content if not line.startswith(b"c")), b"")
+    if re.match(rb"p\s+cnf\s", problem):
+        return "cnf"
     if _DIMACS_HEADER.match(problem):
         return "dimacs"
     if lines[0].isdigit() and any(map(_DIMACS_HEADER.match, content)):
@@ -171,23 +186,6 @@ def _read_graph6(data: bytes) -> Iterator[Graph]:
             with naming(f"line {number}"):
                 graph = _build(_core.read_graph6(line.strip()))
             yield graph
-
-
-def _read_archive(data: bytes) -> Graph:
-    """A graph that a sweep kept."""
-    damage = (LookupError, TypeError, ValueError, AttributeError, EOFError, BadZipFile, zlib.error)
-    fault = ValueError("this is not a whole npz file with the arrays edge_index and x")
-    try:
-        arrays = np.load(io.BytesIO(data))
-        edges, vertices = (arrays.zip.getinfo(f"{x}.npy").file_size for x in ("edge_index", "x"))
-    except damage:
-        raise fault from None
-    require_loadable(edges, len(data))
-    require_loadable(vertices, vertices)  # A column of ones shrinks a thousandfold.
-    try:
-        return Graph(arrays["edge_index"].T, len(arrays["x"]))
-    except damage:
-        raise fault from None
 
 
 def _read_bare_rows(data: bytes, hints: Hints) -> Graph:

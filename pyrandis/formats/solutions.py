@@ -25,7 +25,7 @@ _BITS = re.compile(r"(?:[01]{19,}+\s*+)++|[01](?:[\s,;]++[01]){2,}+")
 _COLUMNS = ["vertex", "first_vertex"]
 _PACE_HEADER = re.compile(r"s\s+vc\s+(\d+)\s+(\d+)")
 
-SOLUTION_FORMATS = ("list", "pace", "kamis")
+SOLUTION_FORMATS = ("list", "pace", "kamis", "sat")
 
 
 def write_solution(
@@ -34,13 +34,16 @@ def write_solution(
     """Write a set, which is a vertex cover if `cover`.
 
     A list has a vertex a line, after a comment that says how the graph numbers its vertices. KaMIS
-    has a 0 or 1 for each vertex. PACE always holds the cover, numbered from 1. In a file named as a
-    table, the list is a column with a header, and a second column says how the graph is numbered.
+    has a 0 or 1 for each vertex. PACE always holds the cover, numbered from 1. SAT is the
+    assignment of a formula. In a file named as a table,
+    the list is a column with a header, and a second column says how the graph is numbered.
     """
     labels = graph._labels
     chosen = np.bincount(labels.indices(vertices), minlength=graph.n)
     if format == "kamis":
         lines = chosen.tolist()
+    elif format == "sat":
+        lines = ["s SATISFIABLE", " ".join(map(str, ["v", *graph.assignment(vertices), 0]))]
     elif format == "pace":
         covering = np.flatnonzero(chosen == cover) + 1
         lines = [f"s vc {graph.n} {len(covering)}", *covering.tolist()]
@@ -80,32 +83,36 @@ def write_sets(graph: Graph, sets: Iterable[Vertices], path: FilePath) -> int:
 def read_solution(graph: Graph, path: FilePath, hints: Hints, *, cover: bool = False) -> Vertices:
     """The set in a file of any written form, JSON or a bit string, in the graph's labels."""
     with naming(path):
-        contents = decode(load(path, hints), hints)
-        text = contents.strip()
-        lines = [line.strip() for line in text.splitlines() if line.strip()]
-        uncommented = [
-            line for line in lines if not line.startswith(("c ", "#", "%")) and line != "c"
-        ]
-        bits = re.sub(r"[\s,;\[\]]", "", _ZERO_DECIMALS.sub("", " ".join(uncommented)))
-        in_table = format_suffix(path) in DELIMITERS
-        if hints.header is not None or hints.columns:
-            indices = _from_table(graph, contents, hints, in_table)
-        elif lines and (header := _HEADER.fullmatch(lines[0])):
-            _check_counts(graph, int(header[2]), int(header[1]), len(lines) - 1)
-            indices = _find(graph, lines[1:], None if header[3] is None else int(header[3]))
-        elif uncommented and (header := _PACE_HEADER.fullmatch(uncommented[0])):
-            _check_counts(graph, int(header[1]), int(header[2]), len(uncommented) - 1)
-            indices = _find(Graph._of(graph._adjacency), uncommented[1:], 1)
-            indices = indices if cover else np.setdiff1d(np.arange(graph.n), indices)
-        elif len(bits) == graph.n and set(bits) <= {"0", "1"} and _is_mask(graph, lines):
-            indices = np.flatnonzero(np.frombuffer(bits.encode(), np.uint8) == ord("1"))
-        elif text.startswith(("{", "[")):
-            indices = _from_json(graph, text)
-        elif _BITS.fullmatch(text):
-            raise ValueError(f"it holds {len(bits)} bits, but the graph has {graph.n} vertices")
-        else:
-            indices = _from_table(graph, contents, hints, in_table)
-        return graph._labels.at(graph._set(graph._labels.at(indices), "the set"))
+        return parse_solution(graph, load(path, hints), format_suffix(path), hints, cover=cover)
+
+
+def parse_solution(
+    graph: Graph, data: bytes, suffix: str, hints: Hints, *, cover: bool
+) -> Vertices:
+    contents = decode(data, hints)
+    text = contents.strip()
+    lines = [line.strip() for line in text.splitlines() if line.strip()]
+    uncommented = [line for line in lines if not line.startswith(("c ", "#", "%")) and line != "c"]
+    bits = re.sub(r"[\s,;\[\]]", "", _ZERO_DECIMALS.sub("", " ".join(uncommented)))
+    in_table = suffix in {*DELIMITERS, ".xlsx"}
+    if hints.header is not None or hints.columns:
+        indices = _from_table(graph, contents, hints, in_table)
+    elif lines and (header := _HEADER.fullmatch(lines[0])):
+        _check_counts(graph, int(header[2]), int(header[1]), len(lines) - 1)
+        indices = _find(graph, lines[1:], None if header[3] is None else int(header[3]))
+    elif uncommented and (header := _PACE_HEADER.fullmatch(uncommented[0])):
+        _check_counts(graph, int(header[1]), int(header[2]), len(uncommented) - 1)
+        indices = _find(Graph._of(graph._adjacency), uncommented[1:], 1)
+        indices = indices if cover else np.setdiff1d(np.arange(graph.n), indices)
+    elif len(bits) == graph.n and set(bits) <= {"0", "1"} and _is_mask(graph, lines):
+        indices = np.flatnonzero(np.frombuffer(bits.encode(), np.uint8) == ord("1"))
+    elif text.startswith(("{", "[")):
+        indices = _from_json(graph, text)
+    elif _BITS.fullmatch(text):
+        raise ValueError(f"it holds {len(bits)} bits, but the graph has {graph.n} vertices")
+    else:
+        indices = _from_table(graph, contents, hints, in_table)
+    return graph._labels.at(graph._set(graph._labels.at(indices), "the set"))
 
 
 def _is_mask(graph: Graph, lines: list[str]) -> bool:

@@ -37,6 +37,7 @@ class Hints:
     header: bool | None = None
     columns: Sequence[str | int] | None = None
     encoding: str = "utf-8"
+    sheet: str | None = None
     subject: str | None = None
     """For a file that only the command reads, the word that begins its options."""
 

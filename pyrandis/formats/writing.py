@@ -1,7 +1,8 @@
 """Writing graph files."""
 
+import itertools
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
@@ -9,17 +10,20 @@ import numpy as np
 from .. import _core
 from ..graph import SET_ASIDE, Graph, as_weighted_graph
 from ..labels import Labels, show
+from .archives import as_archive
 from .cells import escape
 from .edge_list import VERBATIM
 from .files import FilePath, format_suffix, replacing
 
 DELIMITERS = {".csv": ",", ".tsv": "\t"}
-WRITTEN_FORMATS = ("dimacs", "metis", "pace", "edgelist")
+WRITTEN_FORMATS = ("dimacs", "metis", "pace", "edgelist", "npz", "lp")
 
 _BY_SUFFIX = {
     **dict.fromkeys(["", ".dimacs", ".mis", ".clq", ".col", ".gph"], "dimacs"),
     **dict.fromkeys([".graph", ".metis"], "metis"),
     ".gr": "pace",
+    ".npz": "npz",
+    ".lp": "lp",
     **dict.fromkeys([".edges", ".edgelist", ".el", ".txt", ".tsv", ".csv"], "edgelist"),
 }
 
@@ -27,8 +31,8 @@ _BY_SUFFIX = {
 def write(graph: Any, path: FilePath, *, format: str | None = None) -> None:
     """Write a graph in the format, and with the compression, that the file's name suggests.
 
-    An edge list keeps the labels. The other formats number the vertices from 1, in vertex order.
-    A write that fails leaves an existing file as it was.
+    An edge list keeps the labels. The others number the vertices in vertex order: npz from 0, and
+    the rest from 1. A write that fails leaves an existing file as it was.
     """
     graph, suffix = as_weighted_graph(graph), format_suffix(path)
     if format is None and suffix not in _BY_SUFFIX:
@@ -40,7 +44,8 @@ def write(graph: Any, path: FilePath, *, format: str | None = None) -> None:
     adjacency, counts = graph._adjacency, f"{graph.n} {graph.m}"
     weights = [] if graph.weights is None else list(map(str, graph.weights.tolist()))
     if weights and format in {"pace", "edgelist"}:
-        raise ValueError(f"only dimacs and metis hold vertex weights; {SET_ASIDE}")
+        raise ValueError(f"only dimacs, metis, npz and lp hold vertex weights; {SET_ASIDE}")
+    parts: Sequence[str | bytes]
     if format == "dimacs":
         weight_lines = "".join(f"n {v} {weight}\n" for v, weight in enumerate(weights, 1))
         parts = [f"p edge {counts}\n", weight_lines, _core.write_edges(adjacency, "e ", 1)]
@@ -54,11 +59,15 @@ def write(graph: Any, path: FilePath, *, format: str | None = None) -> None:
         ]
     elif format == "edgelist":
         parts = _edge_list(graph, DELIMITERS.get(suffix, " "))
+    elif format == "npz":
+        parts = [as_archive(graph)]
+    elif format == "lp":
+        parts = _integer_program(graph)
     else:
         raise ValueError(f"format must be one of {', '.join(WRITTEN_FORMATS)}, not {format!r}")
     with replacing(path) as stream:
         for part in parts:
-            stream.write(part.encode())
+            stream.write(part.encode() if isinstance(part, str) else part)
 
 
 def _metis_weights(graph: Graph) -> list[str]:
@@ -70,6 +79,30 @@ def _metis_weights(graph: Graph) -> list[str]:
                 f"weighs {weight}; write dimacs (.mis), which holds any"
             )
     return [str(int(weight)) for weight in weights]
+
+
+def _integer_program(graph: Graph) -> list[str]:
+    """In CPLEX's LP format, with a constraint for each clique of a cover of the edges."""
+    terms_per_line = 8  # Readers limit the length of a line.
+
+    def wrapped(terms: list[str]) -> str:
+        starts = range(0, len(terms), terms_per_line)
+        return "\n ".join(" ".join(terms[i : i + terms_per_line]) for i in starts)
+
+    names = [f"x{v}" for v in range(1, graph.n + 1)]
+    weights = [1] * graph.n if graph.weights is None else graph.weights.tolist()
+    shown = (weight if isinstance(weight, int) else float(weight) for weight in weights)
+    objective = [f"{weight:+} {name}" for weight, name in zip(shown, names, strict=True)]
+    groups = int(graph._memberships[:, 1].max(initial=-1)) + 1
+    members, offsets = _core.cover_edges(graph._adjacency, groups, graph._memberships)
+    terms = [f"+ {names[v]}" for v in members.tolist()]
+    cliques = (terms[a:b] for a, b in itertools.pairwise(offsets.tolist()) if b - a > 1)
+    constraints = "".join(f" c{i}: {wrapped(row)} <= 1\n" for i, row in enumerate(cliques, 1))
+    return [
+        f"Maximize\n weight: {wrapped(objective)}\nSubject To\n",
+        constraints,
+        f"Binary\n {wrapped(names)}\nEnd\n",
+    ]
 
 
 def as_cells(labels: Labels) -> Labels:

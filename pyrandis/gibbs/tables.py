@@ -105,7 +105,7 @@ class Tables:
         )
 
     def polynomial(self) -> list[int]:
-        """A count is never below its residue, so residues that add up to the total are the counts."""
+        """No count is below its residue, so residues that add up to the total are the counts."""
         points = self.alpha + 1
         operations = points * (self.core.work() + 8 * points)
         _primes(self.alpha, operations)  # The subsets of one set may already be too many.

@@ -1,6 +1,6 @@
-"""Measurements beside theory. Each function takes a sweep's table and axes, and returns the axes.
+"""Measurements beside theory. Each function draws on the axes that it is given, and returns them.
 
-Points are means over the rows, with bars of two standard errors.
+In the plots of a sweep's table, points are means over the rows, with bars of two standard errors.
 """
 
 from .claims import (
@@ -22,6 +22,7 @@ from .shattering import (
     trapping,
     traps,
 )
+from .solutions import progress, solution
 from .style import points
 from .sweeps import against
 
@@ -38,7 +39,9 @@ __all__ = [
     "overlap_exponent",
     "phase_diagram",
     "points",
+    "progress",
     "size_window",
+    "solution",
     "times",
     "trapping",
     "traps",

@@ -1,6 +1,8 @@
 """What all plots share: points with their bars, the look of theory, and the legend."""
 
+import io
 import math
+from pathlib import Path
 from typing import Any
 
 import matplotlib.pyplot as plt
@@ -8,6 +10,10 @@ import numpy as np
 import pandas
 import seaborn
 from matplotlib.axes import Axes
+from matplotlib.backend_bases import FigureCanvasBase
+from matplotlib.figure import Figure
+
+from ..formats.files import replacing
 
 THEORY: dict[str, Any] = {"color": "0.25", "linewidth": 1.2, "zorder": 1}
 
@@ -17,6 +23,21 @@ def axes(ax: Axes | None) -> Axes:
     if ax is None:
         plt.gcf().set_layout_engine("constrained")
     return ax or plt.gca()
+
+
+def picture_format(path: str) -> str:
+    format = Path(path).suffix[1:].lower() or "png"
+    if format not in FigureCanvasBase.get_supported_filetypes():
+        raise ValueError(f"{path}: a picture cannot be written as {format}; use .png, .pdf or .svg")
+    return format
+
+
+def save(figure: Figure, path: str) -> None:
+    """A failure leaves an existing file as it was."""
+    picture = io.BytesIO()
+    figure.savefig(picture, format=picture_format(path), dpi=150)
+    with replacing(path) as stream:
+        stream.write(picture.getvalue())
 
 
 def literal(text: Any) -> str:

@@ -8,6 +8,7 @@ import pandas
 from matplotlib.axes import Axes
 
 from .. import theory
+from ..families import law_of
 from .style import THEORY, finish, points
 
 DASHES = ["--", ":", "-.", "-"]
@@ -15,7 +16,8 @@ DASHES = ["--", ":", "-.", "-"]
 
 def _predicted(row: Any, y: str) -> dict[str, Any]:
     """What the theory says of column y for the settings in a row."""
-    n, d, uniform = round(row["n"]), row["d"], row["model"] in {"gnm", "gnp", "gnm_star"}
+    n, d, model = round(row["n"]), row["d"], row.get("model")
+    law, around_planted = law_of(model), law_of(model, planted=True)
     scale = {
         "size": n,
         "best_size": n,
@@ -24,24 +26,21 @@ def _predicted(row: Any, y: str) -> dict[str, Any]:
         "density": 1,
         "mean_density": 1,
     }.get(y)
-    regular = row["model"] in {"regular", "random_regular"}
     if row["task"] == "solve" and scale:
-        sizes = theory.model_predictions(row["model"], n, round(row["m"]))
+        sizes = theory.model_predictions(model, n, round(row["m"]))
         return {
             name.replace("_", " "): size / n * scale
             for name, size in sizes.items()
             if name != "threshold"
         }
-    if row["task"] == "metropolis" and scale and (uniform or regular) and d > 0:
-        law = theory.bethe(d, min(row["fugacity"], 1e17), model="regular" if regular else "gnm")
-        return {"Bethe": law.density * scale if law.entropy > -1e-9 else None}
-    if y == "log_count" and uniform and pandas.notna(row.get("k")):
+    if row["task"] == "metropolis" and scale and law and d > 0:
+        bethe = theory.bethe(d, min(row["fugacity"], 1e17), model=law)
+        return {"Bethe": bethe.density * scale if bethe.entropy > -1e-9 else None}
+    if y == "log_count" and law == "gnm" and pandas.notna(row.get("k")):
         return {"log of the mean count": theory.log_expected_count(n, round(row["m"]), row["k"])}
-    if y == "isolated_fraction" and (uniform or row["model"] == "planted") and d > 0:
-        return {
-            "limit": theory.isolated_fraction(d, row["k"] / n if row["model"] == "planted" else 0)
-        }
-    if y == "gamma" and d > 0 and 0 < row["k"] < n / 2:
+    if y == "isolated_fraction" and around_planted == "gnm" and d > 0:
+        return {"limit": theory.isolated_fraction(d, 0 if law else row["k"] / n)}
+    if y == "gamma" and around_planted and d > 0 and 0 < row["k"] < n / 2:
         return {"upper bound": theory.expansion_bound(d, row["k"] / n, row.get("delta", 0), dps=6)}
     return {}
 

@@ -2,5 +2,6 @@
 
 from .runner import run
 from .store import load
+from .timing import time_to_solution
 
-__all__ = ["load", "run"]
+__all__ = ["load", "run", "time_to_solution"]

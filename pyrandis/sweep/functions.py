@@ -30,13 +30,14 @@ class Frozen(NamedTuple):
     pickled: bytes
 
 
-def freeze(function: Callable[..., Any]) -> Frozen:
+def freeze(function: Callable[..., Any], key: str) -> Frozen:
+    """`key` is the one that it has in the plan."""
     inner = function
     while isinstance(inner, functools.partial):
         inner = inner.func
-    if not inspect.isfunction(inner):
+    if not inspect.isfunction(inspect.unwrap(inner)):
         raise ValueError(
-            f"task must be a name, a function or a functools.partial, not {function!r}"
+            f"{key} must be a name, a function or a functools.partial, not {function!r}"
         )
     try:
         with _by_value(inner.__module__):
@@ -46,7 +47,7 @@ def freeze(function: Callable[..., Any]) -> Frozen:
     try:
         by_name = cloudpickle.dumps(function)
     except Exception:
-        raise ValueError(f"task: {fault}; make it inside the function") from None
+        raise ValueError(f"{key}: {fault}; make it inside the function") from None
     warnings.warn(f"{fault}, so its results are never reused", stacklevel=5)
     return Frozen(inner.__name__, secrets.token_hex(16), by_name)
 

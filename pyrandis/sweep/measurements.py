@@ -5,6 +5,7 @@ kept graph.
 """
 
 import math
+import statistics
 from collections import defaultdict
 from collections.abc import Callable
 from typing import Any, TypeAlias
@@ -17,6 +18,7 @@ from ..gibbs.beliefs import belief_propagation
 from ..gibbs.mixing import has_settled, mixing_time
 from ..graph import Graph
 from ..labels import Indices
+from .timing import time_to_solution
 
 Result: TypeAlias = dict[str, Any]
 
@@ -32,14 +34,48 @@ def solve(
     time_limit: float | None = None,
     effort: float = 1.0,
     threads: int = 1,
+    target: float | str | None = None,
+    runs: int = 20,
 ) -> Result:
-    found = search.solve(
-        graph, method=method, time_limit=time_limit, effort=effort, threads=threads, seed=seed
-    )
+    """With a target there are `runs` searches, and the set is their best."""
+
+    def search_once(index: int, goal: Any) -> search.Solution:
+        return search.solve(
+            graph,
+            method=method,
+            time_limit=time_limit,
+            effort=effort,
+            threads=threads,
+            seed=seed + index,
+            target=goal,
+        )
+
+    if target is None:
+        return _found(graph, [search_once(0, None)])
+    goal: Any = target
+    if target == "optimum":
+        goal = search.solve(graph, method="exact", threads=threads, seed=seed).weight
+    found = [search_once(index, goal) for index in range(runs)]
+    # A success stops early, so only the failures show how long a run is allowed.
+    failures = [run.seconds for run in found if run.weight < goal]
+    length = statistics.fmean(failures) if failures else max(run.seconds for run in found)
+    time, low, high = time_to_solution(runs - len(failures), runs, length)
     return {
-        **_sized(graph, found.vertices),
-        "optimal": found.optimal,
-        "upper_bound": found.upper_bound,
+        "time_to_solution": time,
+        "time_to_solution_low": low,
+        "time_to_solution_high": high,
+        "success_rate": 1 - len(failures) / runs,
+        **_found(graph, found),
+    }
+
+
+def _found(graph: Graph, runs: list[search.Solution]) -> Result:
+    best, bound = max(runs, key=lambda run: run.weight), min(run.upper_bound for run in runs)
+    return {
+        **_sized(graph, best.vertices),
+        **({} if graph.weights is None else {"weight": best.weight}),
+        "optimal": any(run.optimal for run in runs),
+        "upper_bound": bound,
     }
 
 
@@ -161,7 +197,7 @@ def cluster(graph: Graph, seed: int, sigma: Indices, fugacity: float) -> Result:
     )
     return {
         "entropy": beliefs.entropy / max(graph.n, 1),
-        "overlap": beliefs.marginals[sigma].sum() / max(len(sigma), 1),
+        "overlap": beliefs.marginals[graph._labels.indices(sigma)].sum() / max(len(sigma), 1),
         "converged": beliefs.converged,
     }
 

@@ -168,11 +168,12 @@ def table(folder: Path, wanted: Container[str] | None) -> "pandas.DataFrame":
         known = latest.get(record["id"], record)
         if (wanted is None or record["id"] in wanted) and _rank(record) >= _rank(known):
             latest[record["id"]] = record
-    rows, parameters = [], dict[str, None]()
+    rows, parameters, measured = [], dict[str, None](), dict[str, None]()
     for record in latest.values():
-        row, settings = _row(record)
+        row, settings, results = _row(record)
         rows.append(row)
         parameters |= dict.fromkeys(settings)
+        measured |= dict.fromkeys(results)
     columns = {}
     for name in dict.fromkeys(key for row in rows for key in row):
         values = [row.get(name) for row in rows]
@@ -182,23 +183,29 @@ def table(folder: Path, wanted: Container[str] | None) -> "pandas.DataFrame":
     result = pandas.DataFrame(columns)
     if rows:
         order = [name for name in parameters if result[name].dtype != object]
-        result = result.sort_values([*order, "repeat", "id"], ignore_index=True)
+        result = result.sort_values(
+            [*order, *{"path"} & columns.keys(), "repeat", "id"], ignore_index=True
+        )
     result.attrs["parameters"] = list(parameters)
-    result.attrs["measured"] = list(
-        {name: None for record in latest.values() for name in record.get("result", {})}
-    )
+    result.attrs["measured"] = list(measured)
     return result
 
 
-def _row(record: Record) -> tuple[dict[str, Any], list[str]]:
-    """A flat row, and the columns that the plan set. A name in use gets its section's prefix."""
-    row = {
-        "task": record["task"],
-        **({"code": record["code"]} if record["code"] else {}),
-        **record["graph"],
-    }
-    settings = [name for name, value in row.items() if not isinstance(value, dict)]
-    row |= record.get("drawn", {})
+def _row(record: Record) -> tuple[dict[str, Any], list[str], list[str]]:
+    """A flat row, the columns that the plan set, and those that were measured. A name in use gets
+    its section's prefix, and `size` is always that of a set."""
+
+    def of_graph(section: str) -> dict[str, Any]:
+        items = record.get(section, {}).items()
+        return {"graph.size" if name == "size" else name: value for name, value in items}
+
+    codes = {key: record[key] for key in ("code", "graph_code") if record.get(key)}
+    row = {"task": record["task"], **codes, **of_graph("graph")}
+    # The files of a folder are a sample, like repeats.
+    sampled = ("path", "digest")
+    settings = [name for name, x in row.items() if not isinstance(x, dict) and name not in sampled]
+    measured: list[str] = []
+    row |= of_graph("drawn")
     tail = {
         key: record.get(key)
         for key in (
@@ -216,5 +223,5 @@ def _row(record: Record) -> tuple[dict[str, Any], list[str]]:
         for name, value in record.get(section, {}).items():
             column = f"{section}.{name}" if name in row or name in tail else name
             row[column] = value
-            settings += [column] if section == "options" else []
-    return row | tail | ({"file": record["file"]} if "file" in record else {}), settings
+            (settings if section == "options" else measured).append(column)
+    return row | tail | ({"file": record["file"]} if "file" in record else {}), settings, measured

@@ -1,7 +1,6 @@
 """What runs in a worker process."""
 
 import inspect
-import io
 import os
 import pickle
 import signal
@@ -13,8 +12,8 @@ from typing import Any
 import numpy as np
 
 from .. import __version__
+from ..formats.archives import as_archive
 from ..graph import Graph
-from ..models import generate
 from .measurements import TASKS
 from .plan import Task
 from .store import Record, encode
@@ -34,7 +33,8 @@ def follow_parent(parent: int) -> None:
 
 def describe(task: Task) -> Record:
     seeds = {"seed": task.seed, "graph_seed": task.graph_seed}
-    return {"id": task.id, **encode(task.definition), **seeds, "version": __version__}
+    code = {"graph_code": task.recipe.code} if task.recipe.code else {}
+    return {"id": task.id, **encode(task.definition), **code, **seeds, "version": __version__}
 
 
 def failure(task: Task, error: BaseException) -> tuple[Record, None]:
@@ -44,8 +44,7 @@ def failure(task: Task, error: BaseException) -> tuple[Record, None]:
 def perform(task: Task) -> tuple[Record, bytes | None]:
     """The task's record, and its graph as an npz file if that is to be kept."""
     try:
-        parameters = task.graph_parameters()
-        graph, sigma = generate(parameters.pop("model"), {**parameters, "seed": task.graph_seed})
+        graph, sigma, parameters = task.recipe.make(task.graph_seed)
         function = pickle.loads(task.pickled) if task.pickled else TASKS[task.definition["task"]]
         accepted = inspect.signature(function).parameters
         supplied = {
@@ -56,7 +55,7 @@ def perform(task: Task) -> tuple[Record, bytes | None]:
         seconds = time.perf_counter() - began
         result = dict(returned) if isinstance(returned, Mapping) else {"value": returned}
         vertices = result.pop("vertices", sigma)
-        drawn = {"m": graph.m, "d": 2 * graph.m / max(graph.n, 1), **parameters}
+        drawn = {"n": graph.n, "m": graph.m, "d": 2 * graph.m / max(graph.n, 1), **parameters}
         record = {
             **describe(task),
             "drawn": encode(drawn),
@@ -69,15 +68,7 @@ def perform(task: Task) -> tuple[Record, bytes | None]:
 
 
 def _archive(graph: Graph, vertices: Any, result: dict[str, Any]) -> bytes:
-    """The names and shapes are those of PyTorch Geometric's Data."""
-    edges = graph.edges().T
-    arrays: dict[str, Any] = {
-        "x": np.ones((graph.n, 1), np.float32),
-        "edge_index": np.hstack([edges, edges[::-1]]),
-    }
-    if vertices is not None:
-        arrays["y"] = np.bincount(graph._set(vertices, "vertices"), minlength=graph.n)
-        arrays["optimal"] = np.array(bool(result.get("optimal")))
-    stream = io.BytesIO()
-    np.savez_compressed(stream, **arrays)
-    return stream.getvalue()
+    if vertices is None:
+        return as_archive(graph)
+    labels = np.bincount(graph._set(vertices, "vertices"), minlength=graph.n)
+    return as_archive(graph, y=labels, optimal=np.array(bool(result.get("optimal"))))

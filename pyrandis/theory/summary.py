@@ -6,7 +6,7 @@ import math
 from collections.abc import Callable
 from typing import Any, NamedTuple, Unpack
 
-from ..models import PLANTED_MODELS
+from ..families import law_of
 from . import cavity
 from . import independence as bounds
 from ._numerics import Formula, Kind
@@ -69,8 +69,8 @@ def model_predictions(model: str | None, n: int, m: int) -> dict[str, float]:
     Any that does not apply is left out.
     """
     d = 2 * m / max(n, 1)
-    regular, dense = model == "random_regular", d > n / 50
-    if model is None or model in PLANTED_MODELS or not 0 < d < n - 1:
+    regular, dense = law_of(model) == "regular", d > n / 50
+    if law_of(model) is None or not 0 < d < n - 1:
         return {}
     sizes = {"threshold": n * math.log(d) / d} if d > 1 else {}
     if not regular and dense:

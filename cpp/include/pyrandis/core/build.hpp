@@ -91,6 +91,12 @@ inline Graph from_lower_rows(const Rows& lower, const Control& control) {
     }));
 }
 
+/// For a builder that cannot know beforehand whether the graph is within the limits.
+inline void add_edge(Buffer<Edge>& edges, std::uint64_t n, Edge edge) {
+    if (edges.size() == edges.capacity()) require_within_limits(n, edges.size());
+    edges.push_back(edge);
+}
+
 /// The vertices that have a loop among the edges, in increasing order.
 inline Vertices looped_vertices(std::span<const Edge> edges) {
     Vertices looped;

@@ -5,6 +5,7 @@
 #include <atomic>
 #include <chrono>
 #include <cstdint>
+#include <functional>
 #include <limits>
 #include <mutex>
 #include <optional>
@@ -27,6 +28,7 @@ class Control {
         double seconds;
         Wide value;
     };
+    using Trace = std::vector<Improvement>;
 
     std::atomic<bool> stop{false};
     std::atomic<double> progress{0};  ///< The fraction done, as far as it is known.
@@ -41,24 +43,36 @@ class Control {
     }
 
     /// Notes that a set of this size, or weight, is within reach.
-    [[gnu::noinline]] void reach(double seconds, Wide value) {
-        const std::scoped_lock lock(mutex_);
-        if (!trace_.empty() && value <= trace_.back().value) return;
-        // One entry for each 1% of elapsed time keeps the trace short.
-        if (trace_.size() > 1 && seconds < 1.01 * trace_.end()[-2].seconds) trace_.pop_back();
-        trace_.push_back(
-            {trace_.empty() ? seconds : std::max(seconds, trace_.back().seconds), value});
-    }
+    void reach(double seconds, Wide value) { note(trace_, seconds, value, std::greater{}); }
+
+    /// Notes that no set weighs more than this.
+    void bound(double seconds, Wide value) { note(bound_trace_, seconds, value, std::less{}); }
 
     /// The best value against time.
-    [[nodiscard]] std::vector<Improvement> trace() const {
+    [[nodiscard]] Trace trace() const {
         const std::scoped_lock lock(mutex_);
         return trace_;
     }
 
+    /// The best upper bound against time.
+    [[nodiscard]] Trace bound_trace() const {
+        const std::scoped_lock lock(mutex_);
+        return bound_trace_;
+    }
+
   private:
+    template <class Better>
+    [[gnu::noinline]] void note(Trace& trace, double seconds, Wide value, Better better) {
+        const std::scoped_lock lock(mutex_);
+        if (!trace.empty() && !better(value, trace.back().value)) return;
+        // One entry for each 1% of elapsed time keeps the trace short.
+        if (trace.size() > 1 && seconds < 1.01 * trace.end()[-2].seconds) trace.pop_back();
+        trace.push_back({trace.empty() ? seconds : std::max(seconds, trace.back().seconds), value});
+    }
+
     mutable std::mutex mutex_;
-    std::vector<Improvement> trace_;
+    Trace trace_;
+    Trace bound_trace_;
 };
 
 /// An allowance of seconds or of work. Algorithms report their work and ask how much of the
@@ -158,10 +172,24 @@ class alignas(64) Budget {
             control_->target_reached_at.compare_exchange_weak(known, used_);
     }
 
-    /// From now on, the rest of the graph adds this much more to a value reported.
+    /// Tells the watcher of an upper bound on that part, if it gives one on the whole.
+    template <class Value>
+    void report_bound(Value bound) {
+        if (bound_elsewhere_) control_->bound(seconds(), *bound_elsewhere_ + in_whole(bound));
+    }
+
+    /// From now on, the rest of the graph adds this much more to a value reported, and to a bound.
+    template <class Value>
+    void add_elsewhere(Value value, Value bound) {
+        value_elsewhere_ += in_whole(value);
+        if (bound_elsewhere_) *bound_elsewhere_ += in_whole(bound);
+    }
+
+    /// Likewise, for a part whose bounds say nothing of the whole.
     template <class Value>
     void add_elsewhere(Value value) {
         value_elsewhere_ += in_whole(value);
+        bound_elsewhere_.reset();
     }
 
     /// From now on, values are reported in multiples of this one.
@@ -206,6 +234,7 @@ class alignas(64) Budget {
 
     Control* control_;
     Wide value_elsewhere_ = 0;
+    std::optional<Wide> bound_elsewhere_ = 0;
     Wide value_of_one_ = 1;
     Clock::time_point origin_ = Clock::now();
     bool timed_;

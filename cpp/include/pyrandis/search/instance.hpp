@@ -17,6 +17,8 @@ template <class Weight = std::int64_t>
 struct Instance {
     const Graph& graph;
     std::span<const Weight> weights{};
+    /// For each vertex, the numbers of the groups that the user gave. Bounds try those first.
+    const Rows* groups_of = nullptr;
 
     [[nodiscard]] bool unit() const { return weights.empty(); }
     [[nodiscard]] Weight weight(Vertex v) const { return unit() ? Weight{1} : weights[v]; }
@@ -38,6 +40,7 @@ struct Instance {
 template <class Weight>
 struct Part : Subgraph {
     std::vector<Weight> weights;
+    std::optional<Rows> groups_of;
 
     Part(Subgraph subgraph, std::span<const Weight> all) : Subgraph(std::move(subgraph)) {
         if (all.empty()) return;
@@ -45,7 +48,21 @@ struct Part : Subgraph {
         for (const Vertex v : original) weights.push_back(all[v]);
     }
 
-    [[nodiscard]] Instance<Weight> instance() const { return {graph, weights}; }
+    /// A vertex that a reduction has added is in no group.
+    void inherit_groups(const Rows* all) {
+        if (all == nullptr) return;
+        groups_of.emplace();
+        for (const Vertex v : original) {
+            if (v < all->size())
+                groups_of->entries.insert(groups_of->entries.end(), (*all)[v].begin(),
+                                          (*all)[v].end());
+            groups_of->end_row();
+        }
+    }
+
+    [[nodiscard]] Instance<Weight> instance() const {
+        return {graph, weights, groups_of ? &*groups_of : nullptr};
+    }
 };
 
 /// A solution, its weight, and a weight that no solution exceeds.

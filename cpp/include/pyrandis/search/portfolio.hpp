@@ -245,6 +245,7 @@ class Portfolio {
     template <class Step>
     void lend(double work, Step step) {
         if (open()) budget_.lend(budget_.slice(work), step);
+        budget_.report_bound(best_.upper_bound);
     }
 
     /// Returns the value that the heuristic reached.

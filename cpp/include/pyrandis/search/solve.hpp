@@ -60,7 +60,8 @@ void with_plainest_form(const Instance<Weight>& instance, Bracket<Weight>& best,
             positive =
                 subgraph_where(instance.graph, [&](Vertex v) { return weights[v] > 0; }, share);
         });
-        const Part<Weight> part(std::move(positive), weights);
+        Part<Weight> part(std::move(positive), weights);
+        part.inherit_groups(instance.groups_of);
         auto found = Bracket<Weight>::of(
             part.instance(), part.restrict(membership(instance.graph.n(), best.vertices)));
         with_plainest_form(part.instance(), found, budget, step);
@@ -70,7 +71,7 @@ void with_plainest_form(const Instance<Weight>& instance, Bracket<Weight>& best,
     if (std::ranges::adjacent_find(weights, std::not_equal_to{}) != weights.end())
         return step(instance, best, budget);
 
-    const Instance<> unit{instance.graph};
+    const Instance<> unit{instance.graph, {}, instance.groups_of};
     const Weight weight = instance.weight(0);
     Bracket<> found = Bracket<>::of(unit, best.vertices);
     if constexpr (std::is_integral_v<Weight>) found.bound(best.upper_bound / weight);
@@ -107,7 +108,7 @@ inline void try_structions(const Instance<>& instance, Bracket<>& best, Run& run
     constexpr double share_to_search = 0.4;
     constexpr double much_smaller = 0.5;
     const std::vector<std::int64_t> ones(instance.graph.n(), 1);
-    const Instance<> weighted{instance.graph, ones};
+    const Instance<> weighted{instance.graph, ones, instance.groups_of};
     const auto kernel = budget.lend(budget.share(share_to_reduce),
                                     [&](Budget& share) { return kernelize(weighted, share); });
     if (!kernel || kernel->largest() > much_smaller * instance.graph.n()) return;
@@ -119,6 +120,7 @@ template <class Weight>
 void search_component(const Instance<Weight>& instance, Bracket<Weight>& best, Run& run,
                       Budget& budget) {
     const SolveOptions& options = run.options;
+    budget.report_bound(best.upper_bound);
     if (instance.graph.n() <= small_graph) return prove_alone(instance, best, best.value, budget);
     const bool structured = Shape(instance.graph).short_cycles;
     if constexpr (std::is_integral_v<Weight>) {
@@ -131,7 +133,10 @@ void search_component(const Instance<Weight>& instance, Bracket<Weight>& best, R
     if (!run.in_core) {
         search_part = [&](const Instance<Weight>& part, Bracket<Weight>& bracket, Budget& share) {
             Run inner{options, run.random.fork(), true};
-            search(part, bracket, inner, share);
+            share.lend(share.share(1), [&](Budget& core) {
+                core.add_elsewhere(Weight{0});  // A bound on a core is none on the graph.
+                search(part, bracket, inner, core);
+            });
         };
     }
     Portfolio portfolio(instance, best, structured,
@@ -183,6 +188,9 @@ void search_plain(const Instance<Weight>& instance, Bracket<Weight>& best, Run& 
         budget.unmetered(
             [&](Budget& share) { improve_greedily(instance, best, run.random, share); });
     budget.report(best.value);
+    // The groups may bound the whole better than its kernel.
+    if (instance.groups_of) best.bound(quick_bound(instance, budget));
+    budget.report_bound(best.upper_bound);
     if (best.optimal()) return;
 
     if (const auto kernel = kernelize(instance, budget))
@@ -211,6 +219,8 @@ Bracket<Weight> checked(const Instance<Weight>& instance, const SolveOptions& op
             "there must be a weight for each of the ", instance.graph.n(), " vertices");
     require(std::ranges::all_of(instance.weights, [](Weight weight) { return weight >= 0; }),
             "weights must be at least 0");
+    require(instance.groups_of == nullptr || instance.groups_of->size() == instance.graph.n(),
+            "groups_of must have a row for each of the ", instance.graph.n(), " vertices");
     require(valid(options.start), "start is not a solution");
     auto best = Bracket<Weight>::of(instance, options.start);
     std::erase_if(best.vertices, [&](Vertex v) { return instance.weight(v) == 0; });
@@ -221,6 +231,7 @@ Bracket<Weight> checked(const Instance<Weight>& instance, const SolveOptions& op
         best.value > best.upper_bound)
         throw std::logic_error("the result failed its check; please report this graph and seed");
     budget.report(best.value);
+    budget.report_bound(best.upper_bound);
     return best;
 }
 

@@ -1,6 +1,7 @@
 // An upper bound in linear time: an independent set has at most one vertex of any clique.
 #pragma once
 
+#include "pyrandis/core/build.hpp"
 #include "pyrandis/search/instance.hpp"
 
 namespace pyrandis {
@@ -43,6 +44,49 @@ Weight clique_cover_bound(const Instance<Weight>& instance, Budget& budget) {
         ++cliques[best].size;
         if (instance.weight(v) > merit.first) cliques[best].heaviest = v;
         clique_of[v] = best;
+    }
+    return bound;
+}
+
+/// The user's groups, from largest to smallest. Reductions may have changed what a vertex stands
+/// for, so a member that is not adjacent to the earlier ones is left out.
+template <class Weight>
+Rows given_cliques(const Instance<Weight>& instance, Budget& budget) {
+    if (instance.groups_of == nullptr) return {};
+    std::vector<std::pair<Vertex, Vertex>> pairs;
+    detail::for_each_entry(*instance.groups_of, budget.control(),
+                           [&](Vertex v, Vertex group) { pairs.emplace_back(group, v); });
+    std::ranges::sort(pairs);
+    std::vector<Vertices> cliques;
+    for (Vertex last = no_vertex; const auto& [group, member] : pairs) {
+        if (std::exchange(last, group) != group) cliques.emplace_back();
+        if (!budget.spend(20 + 8 * cliques.back().size())) break;
+        const auto adjacent = [&, v = member](Vertex u) { return instance.graph.adjacent(v, u); };
+        if (std::ranges::all_of(cliques.back(), adjacent)) cliques.back().push_back(member);
+    }
+    std::ranges::stable_sort(cliques, std::greater{}, &Vertices::size);
+    Rows rows;
+    for (const Vertices& clique : cliques) {
+        if (clique.size() < 2) break;
+        rows.entries.insert(rows.entries.end(), clique.begin(), clique.end());
+        rows.end_row();
+    }
+    return rows;
+}
+
+/// The heaviest vertices of the user's groups, where each vertex counts in its largest.
+template <class Weight>
+Weight group_bound(const Instance<Weight>& instance, Budget& budget) {
+    const Rows cliques = given_cliques(instance, budget);
+    Membership covered(instance.graph.n());
+    Weight bound = instance.total();
+    for (Vertex c = 0; c < cliques.size(); ++c) {
+        Weight heaviest = 0;
+        for (const Vertex v : cliques[c]) {
+            if (std::exchange(covered[v], 1) != 0) continue;
+            bound -= std::min(heaviest, instance.weight(v));
+            heaviest = std::max(heaviest, instance.weight(v));
+        }
     }
     return bound;
 }

@@ -9,7 +9,7 @@
 #pragma once
 
 #include "pyrandis/core/marks.hpp"
-#include "pyrandis/search/instance.hpp"
+#include "pyrandis/search/bounds/clique_cover.hpp"
 
 namespace pyrandis {
 
@@ -81,13 +81,14 @@ class CliqueDual {
                8 * static_cast<double>(prices_.size());
     }
 
-    /// Covers each vertex with a clique.
+    /// Takes the user's groups, and covers each other vertex with a clique.
     void begin(Budget& budget) {
         presences_.resize(graph_.n());
         for (Vertex v = 0; v < graph_.n(); ++v)
             presences_[v] = static_cast<double>(instance_.weight(v));
         Membership covered(graph_.n());
-        Rows cliques;
+        Rows cliques = given_cliques(instance_, budget);
+        for (const Vertex v : cliques.entries) covered[v] = 1;
         for (Vertex v = 0; v < graph_.n(); ++v) {
             if (covered[v] != 0) continue;
             grow(v, budget);

@@ -98,6 +98,7 @@ std::optional<Kernel<Weight>> kernelize(const Instance<Weight>& instance, Budget
                                                    idle ? residual.n() / 10 : max_vertices))
         kernel.components.push_back(residual.part(splitter, std::move(component), budget));
     if (idle && kernel.components.empty()) return std::nullopt;
+    for (Part<Weight>& component : kernel.components) component.inherit_groups(instance.groups_of);
     kernel.lifting = std::move(residual.lifting);
     kernel.gained = residual.gained;
     return kernel;
@@ -112,14 +113,18 @@ Weight quick_bound(const Instance<Weight>& instance, Budget& budget) {
     // Without weights, a large graph is most likely random, and then this bound is weak.
     const double share_if_large = instance.unit() ? 0.03 : 0.15;
     return budget.lend(budget.share(instance.graph.n() <= large_graph ? 1 : share_if_large),
-                       [&](Budget& share) { return clique_cover_bound(instance, share); });
+                       [&](Budget& share) {
+                           const Weight given =
+                               instance.groups_of ? group_bound(instance, share) : instance.total();
+                           return std::min(given, clique_cover_bound(instance, share));
+                       });
 }
 
 /// Gives each open component a share in proportion to its edges. What the small ones leave goes to
 /// the larger.
 template <class Weight, class Search>
 void search_components(const Kernel<Weight>& kernel, std::vector<Bracket<Weight>>& brackets,
-                       Budget& budget, Search& search) {
+                       Weight upper_bound, Budget& budget, Search& search) {
     // A small component is soon proved, and so may take more than its edges would give it.
     constexpr double work_of_a_short_proof = 1e6;
     constexpr double most_for_a_short_proof = 0.5;
@@ -128,9 +133,11 @@ void search_components(const Kernel<Weight>& kernel, std::vector<Bracket<Weight>
         return brackets[i].optimal() ? 0 : static_cast<double>(kernel.components[i].graph.m());
     };
     Weight value = kernel.gained;
+    Weight bound = kernel.gained;
     double edges_left = 0;
     for (std::size_t i = 0; i < brackets.size(); ++i) {
         value += brackets[i].value;
+        bound += brackets[i].upper_bound;
         edges_left += open_edges(i);
     }
     budget.report(value);
@@ -142,11 +149,15 @@ void search_components(const Kernel<Weight>& kernel, std::vector<Bracket<Weight>
             small ? std::min(work_of_a_short_proof / budget.work_left(), most_for_a_short_proof)
                   : 0;
         const Weight elsewhere = value - brackets[i].value;
+        bound -= brackets[i].upper_bound;
+        // What the others have reached leaves only so much of the whole's bound for this one.
+        brackets[i].bound(upper_bound - elsewhere);
         budget.lend(budget.share(std::max(edges / edges_left, least)), [&](Budget& share) {
-            share.add_elsewhere(elsewhere);
+            share.add_elsewhere(elsewhere, bound);
             search(kernel.components[i].instance(), brackets[i], share);
         });
         value = elsewhere + brackets[i].value;
+        bound += brackets[i].upper_bound;
         budget.report(value);
         edges_left -= edges;
     }
@@ -156,10 +167,12 @@ void search_components(const Kernel<Weight>& kernel, std::vector<Bracket<Weight>
 /// what the largest components leave goes round again.
 template <class Weight, class Search>
 void search_in_rounds(const Kernel<Weight>& kernel, std::vector<Bracket<Weight>>& brackets,
-                      Budget& budget, Search& search) {
+                      Weight upper_bound, Budget& budget, Search& search) {
     constexpr double first_round = 1e7;
     constexpr double growth = 3;
-    const auto round = [&](Budget& share) { search_components(kernel, brackets, share, search); };
+    const auto round = [&](Budget& share) {
+        search_components(kernel, brackets, upper_bound, share, search);
+    };
     const auto open = [&] {
         return budget.exhausted() ? 0
                                   : std::ranges::count(brackets, false, &Bracket<Weight>::optimal);
@@ -190,7 +203,7 @@ void search_kernel(const Instance<Weight>& instance, const Kernel<Weight>& kerne
         bracket.bound(detail::quick_bound(part.instance(), budget));
         if (kernel.crownless) bracket.bound(part.graph.n() / 2);
     }
-    detail::search_in_rounds(kernel, brackets, budget, search);
+    detail::search_in_rounds(kernel, brackets, best.upper_bound, budget, search);
 
     Vertices found;
     Weight bound = kernel.gained;
