@@ -18,6 +18,9 @@ target_link_libraries(pyrandis INTERFACE Threads::Threads)
 # A fused multiply-add rounds differently, and a seed must give one result on every processor.
 target_compile_options(pyrandis INTERFACE
   $<$<CXX_COMPILER_ID:GNU,Clang,AppleClang>:-ffp-contract=off>)
+# The templates overflow MSVC's default object format, and it warns of each attribute for GCC.
+target_compile_options(pyrandis INTERFACE "$<$<CXX_COMPILER_ID:MSVC>:/bigobj;/utf-8;/wd5030>")
+target_compile_definitions(pyrandis INTERFACE $<$<PLATFORM_ID:Windows>:NOMINMAX>)
 
 # For the targets built here, not for those of users.
 add_compile_options("$<$<CXX_COMPILER_ID:GNU,Clang,AppleClang>:-Wall;-Wextra;-Wpedantic>")

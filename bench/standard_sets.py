@@ -14,7 +14,7 @@ import pyrandis as ri
 from pyrandis.sweep.plan import Plan
 
 EXAMPLES = Path(__file__).parents[1] / "examples"
-SETS = ["rb-200-300", "rb-800-1200", "ba-200-300", "ba-800-1200", "er-700-800"]
+SETS = ["rb-200-300", "rb-800-1200", "ba-200-300", "ba-800-1200"]
 
 
 def graphs(name: str, count: int) -> list[ri.Graph]:
@@ -33,12 +33,15 @@ def summary(found: list[ri.Solution]) -> list[object]:
 
 
 def race(names: list[str], count: int, seconds: float) -> None:
-    """Our limit is a tenth of the peer's."""
+    """Our limit on each graph is a tenth of the time that the peer took."""
     heading("set", "mean size", "proved", "seconds", "KaMIS: mean size", "seconds")
     for name in names:
         sample = graphs(name, count)
         theirs = [peers.kamis(graph.n, graph.edges(), seconds) for graph in sample]
-        ours = [ri.solve(graph, time_limit=seconds / 10, threads=1, seed=1) for graph in sample]
+        ours = [
+            ri.solve(graph, time_limit=other.seconds / 10, threads=1, seed=1)
+            for graph, other in zip(sample, theirs, strict=True)
+        ]
         value, taken = (statistics.fmean(x[i] for x in theirs) for i in (0, 2))
         row(name, *summary(ours), f"{value:.2f}", taken)
 

@@ -94,12 +94,13 @@ void bind_landscape(py::module_& module) {
                    return py::make_tuple(members, to_array(result.first_member), to_array(links),
                                          result.connecting_swaps);
                });
-    module.def("partition", [](const Graph& graph, unsigned k, unsigned near, unsigned far,
+    module.def("partition", [](const Graph& graph, unsigned k, unsigned inner, unsigned outer,
                                double fraction, std::size_t max_sets) {
-        const auto [members,
-                    result] = with_sets(graph, k, max_sets, [&](auto sets, Control& control) {
-            return partition(sets, near, far, fraction * static_cast<double>(sets.size()), control);
-        });
+        const auto [members, result] =
+            with_sets(graph, k, max_sets, [&](auto sets, Control& control) {
+                return partition(sets, inner, outer, fraction * static_cast<double>(sets.size()),
+                                 control);
+            });
         return py::make_tuple(members, to_array<bool>(result.good), to_array(result.classes));
     });
     module.def("overlap_profile", [](const Graph& graph, const Vertices& sigma, std::uint64_t k) {

@@ -10,7 +10,7 @@ from .cells import is_word
 from .edge_layout import shape_of
 from .files import decode
 from .matrices import admit_marked_rows, label_names, without_keys
-from .tables import Hints, Row, Table
+from .tables import BLANKS, Hints, Row, Table
 
 _GROUP_HEADING = re.compile(
     r"(?i)(group|clique|set|constraint|resource|room|machine|slot)s?([ _]?(id|name))?"
@@ -69,23 +69,24 @@ def _take_header(table: Table, *, keyed: bool) -> None:
     first, rest = table.rows[0], table.rows[1:]
     cells = list(filter(None, first.cells))
     below = {cell for row in rest for cell in row.cells} - {""}
-    heads = bool(_GROUP_HEADING.fullmatch(cells[0])) or all(map(_MEMBER_HEADING.fullmatch, cells))
-    heads |= any(map(_MEMBER_HEADING.fullmatch, cells[1:2])) and _names_groups(first)
-    heads |= all(map(is_word, cells)) and bool(below) and not any(map(is_word, below))
-    heads |= len(cells) > 1 and table.has_row_names() and first.cells[0] == ""
     widest = all(len(row.cells) <= len(first.cells) for row in rest)
-    counts = len(cells) > 1 and table.numbers_its_columns(first) and table.delimiter != " "
-    heads |= counts and widest and bool(rest) and all(map(is_word, below))
-    alike = not set(map(shape_of, below)).isdisjoint(
-        shape_of(cell) for cell in cells if len(cell) == 1 or re.search(r"\d", cell)
-    )
-    recurs = not below.isdisjoint(cells)
-    belongs = recurs or (
-        not heads and (keyed or alike or not rest or (not widest and len(cells) > 1))
-    )
-    if counts and widest and rest and all(len(row.cells) == len(first.cells) for row in rest):
-        heads = True  # As pandas heads columns that have no names.
-    table.take_header("a group", heads=heads and not (keyed and recurs), belongs=belongs)
+    if rest and widest and table.has_row_names():
+        table.take_header("a group", heads=True, belongs=False)
+        return
+    heads = bool(_GROUP_HEADING.fullmatch(cells[0])) and not keyed
+    heads |= any(map(_MEMBER_HEADING.fullmatch, cells[1:2])) and _names_groups(first)
+    heads |= all(map(_MEMBER_HEADING.fullmatch, cells))
+    heads |= all(map(is_word, cells)) and bool(below) and not any(map(is_word, below))
+    # As pandas heads columns that have no names.
+    square = bool(rest) and all(len(row.cells) == len(first.cells) > 1 for row in rest)
+    heads |= square and table.delimiter != BLANKS and table.numbers_its_columns(first)
+
+    formed = (shape_of(cell) for cell in cells if len(cell) == 1 or re.search(r"\d", cell))
+    alike = not set(map(shape_of, below)).isdisjoint(formed)
+    # A header spans all columns, and a title fills one.
+    short = not widest and len(cells) > 1
+    belongs = not below.isdisjoint(cells) or (not heads and (keyed or alike or short or not rest))
+    table.take_header("a group", heads=heads, belongs=belongs)
 
 
 def _refuse_doubtful_cells(table: Table, named: int) -> None:

@@ -120,7 +120,7 @@ def _graphs(path: FilePath, format: str | None, hints: Hints) -> Iterator[Graph]
 
 def _recognise(head: bytes, suffix: str, hints: Hints) -> str | None:
     """The format, or None for rows with nothing to mark them."""
-    if suffix in _BY_SUFFIX and head.strip():
+    if suffix in _BY_SUFFIX and (head.strip() or suffix == ".npz"):
         return _BY_SUFFIX[suffix]
     if suffix == ".npy":
         raise ValueError("load an array with numpy.load, and pass it to Graph or Graph.from_matrix")

@@ -32,7 +32,8 @@ def parse_shots(graph: Graph, data: bytes, hints: Hints) -> Shots | None:
         with naming_damage("an array"):
             array = np.load(io.BytesIO(data), allow_pickle=False)
         return _once(np.atleast_2d(as_batch(array, graph.n, "the shots", bits=True)))
-    text = decode(data, hints).strip()
+    contents = decode(data, hints)
+    text = contents.strip()
     if text.startswith(("{", "[")):
         return _from_json(graph, text)
     if text.startswith("# pyrandis set") or re.search(r"(?m)^s\s+vc\s", text):
@@ -45,7 +46,7 @@ def parse_shots(graph: Graph, data: bytes, hints: Hints) -> Shots | None:
         and not text.strip("01\r\n")
     ):
         return _once(from_bit_strings(lines, graph.n, "the shots"))
-    table = Table(text, hints)
+    table = Table(contents, hints)
     if not table.rows or hints.columns:
         return None
     return _from_strings(graph, table) or _from_cells(graph, table) or _from_lists(graph, table)

@@ -74,7 +74,7 @@ def test_a_set_saved_from_a_spreadsheet(command, table):
 
 
 @pytest.mark.parametrize("name", ["bits", "bits.csv"])
-@pytest.mark.parametrize("bits", ["0" * 27, "0\n1\n" * 13 + "0", ("01" * 14 + "\n") * 2])
+@pytest.mark.parametrize("bits", ["0" * 27, "0\n1\n" * 13 + "0", ("01" * 13 + "\n") * 2])
 def test_bits_of_the_wrong_length(command, name, bits):
     Path(name).write_text(bits)
     assert "bits, but the graph has 28" in command(f"verify gnm:n=28,m=9,seed=1 {name}").err

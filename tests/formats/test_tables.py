@@ -54,7 +54,7 @@ def test_cases_that_are_read(name, options, n, m):
         ("first-name-hash.csv", "line 1: .* may be a row or a comment"),
         ("kinship.kin0", "--columns FID1,FID2.*--columns IID1,IID2"),
         ("neighbours.txt", "may count the rows.*--format adjacency"),
-        ("ragged.csv", "line 2: .*--format adjacency.*Groups"),
+        ("ragged.csv", "line 2: .*--format adjacency.*--format groups"),
         ("out.two-sides", "each side"),
         ("out.cut-short", "announces 9 edges but the file has 2"),
         ("out.dynamic", "remove edges"),

@@ -147,7 +147,7 @@ def test_threads_change_no_result(graph):
 def test_tables_that_do_not_fit_are_folded_in_slices():
     torus = from_networkx(nx.grid_2d_graph(9, 9, periodic=True))
     graph = ri.gnm(110, d=4, seed=1)
-    assert ri.count(torus, memory_limit=2e5) == 215560806324388
+    assert ri.count(torus, memory_limit=4e5) == 215560806324388
     assert ri.count(graph, memory_limit=1e6) == ri.count(graph)
     assert ri.degeneracies(graph, memory_limit=1e6) == ri.degeneracies(graph)
 

@@ -141,7 +141,8 @@ print(ri._core.active_variant(), hashlib.sha256(b"".join(map(bytes, sets))).hexd
 
 
 def test_all_kernels_give_one_result():
-    variants = ["plain", "avx2", "avx512"]
+    on_arm = ri._core.active_variant() == "neon"
+    variants = ["plain", "neon"] if on_arm else ["plain", "avx2", "avx512"]
     digests = set()
     for index, variant in enumerate(variants[: variants.index(ri._core.active_variant()) + 1]):
         environment = {**os.environ, "PYRANDIS_KERNEL": variant, "PYTHONHASHSEED": str(index)}

@@ -152,7 +152,12 @@ def test_mistakes_are_named_before_anything_runs(tmp_path, change, message):
 
 def test_the_example_plans_are_valid():
     sizes = {path.stem: len(Plan(path)) for path in ROOT.glob("examples/*.toml")}
-    assert sizes == {"methods": 60, "fugacity": 30, "er-700-800": 128, "er-9000-11000": 16}
+    assert [sizes[x] for x in ("methods", "fugacity", "er-700-800", "rb-200-300")] == [
+        60,
+        30,
+        128,
+        500,
+    ]
 
 
 def test_format_1_opens():

@@ -1,5 +1,5 @@
-// Run-time choice among AVX-512, AVX2 and plain kernels. A kernel is written once, as a generic
-// lambda, and `dispatch` compiles it for each instruction set. All variants give equal results.
+// Run-time choice among AVX-512, AVX2, NEON and plain kernels. A kernel is written once, as a
+// generic lambda, and `dispatch` compiles it for each instruction set. All give equal results.
 #pragma once
 
 #include <array>
@@ -9,17 +9,21 @@
 
 #include "pyrandis/core/error.hpp"
 
-#if defined(__GNUC__) && defined(__x86_64__)
+// On Windows, GCC does not align the stack for wide vectors.
+#if defined(__GNUC__) && defined(__x86_64__) && !defined(_WIN32)
 #include <immintrin.h>
 #define PYRANDIS_AVX2 gnu::target("avx2,bmi,bmi2,popcnt")
 #define PYRANDIS_AVX512 gnu::target("avx512f,avx512bw,avx512vl,bmi,bmi2,popcnt")
+#elif defined(__aarch64__) && defined(__ARM_NEON) && !defined(__AARCH64EB__)
+#include <arm_neon.h>
+#define PYRANDIS_NEON
 #endif
 
 namespace pyrandis {
 
-enum class Variant : std::uint8_t { plain, avx2, avx512 };
+enum class Variant : std::uint8_t { plain, neon, avx2, avx512 };
 
-inline constexpr std::array<std::string_view, 3> variant_names{"plain", "avx2", "avx512"};
+inline constexpr std::array<std::string_view, 4> variant_names{"plain", "neon", "avx2", "avx512"};
 
 struct Plain {
     /// Bit i says whether bytes[i] <= limit, for 64 bytes and a limit below 128.
@@ -71,12 +75,29 @@ struct Avx512 {
 };
 #endif
 
+#ifdef PYRANDIS_NEON
+struct Neon {
+    /// Each byte that passes keeps its own bit, and three rounds of pairwise sums gather them.
+    static std::uint64_t at_most(const std::uint8_t* bytes, std::uint8_t limit) {
+        const uint8x16_t bits = vreinterpretq_u8_u64(vdupq_n_u64(0x8040201008040201));
+        const auto flags = [&](int part) {
+            return vandq_u8(vcleq_u8(vld1q_u8(bytes + 16 * part), vdupq_n_u8(limit)), bits);
+        };
+        const uint8x16_t sums =
+            vpaddq_u8(vpaddq_u8(flags(0), flags(1)), vpaddq_u8(flags(2), flags(3)));
+        return vgetq_lane_u64(vreinterpretq_u64_u8(vpaddq_u8(sums, sums)), 0);
+    }
+};
+#endif
+
 inline Variant best_variant() {
 #ifdef PYRANDIS_AVX2
     if (!__builtin_cpu_supports("avx2") || !__builtin_cpu_supports("bmi2")) return Variant::plain;
     return __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512vl")
                ? Variant::avx512
                : Variant::avx2;
+#elif defined(PYRANDIS_NEON)
+    return Variant::neon;
 #else
     return Variant::plain;
 #endif
@@ -87,26 +108,29 @@ inline Variant active_variant() {
     static const Variant variant = [] {
         const char* name = std::getenv("PYRANDIS_KERNEL");
         if (name == nullptr || *name == 0) return best_variant();
-        for (const Variant candidate : {Variant::plain, Variant::avx2, Variant::avx512}) {
+        for (const Variant candidate :
+             {Variant::plain, Variant::neon, Variant::avx2, Variant::avx512}) {
             if (name != variant_names[static_cast<std::size_t>(candidate)]) continue;
-            require(candidate <= best_variant(), "PYRANDIS_KERNEL is ", name,
+            const bool foreign = candidate == Variant::neon && best_variant() != candidate;
+            require(candidate <= best_variant() && !foreign, "PYRANDIS_KERNEL is ", name,
                     ", which this processor cannot run");
             return candidate;
         }
         throw std::invalid_argument(
-            text("PYRANDIS_KERNEL must be plain, avx2 or avx512, not ", name));
+            text("PYRANDIS_KERNEL must be plain, neon, avx2 or avx512, not ", name));
     }();
     return variant;
 }
 
-/// Returns body(Plain{}), body(Avx2{}) or body(Avx512{}), compiled with all that it calls for
-/// that instruction set.
+/// Returns body(Plain{}) or the like, compiled with all that it calls for that instruction set.
 template <class Body>
 auto dispatch(Body body) {
     [[maybe_unused]] const Variant variant = active_variant();
 #ifdef PYRANDIS_AVX2
     if (variant == Variant::avx512) return Avx512::run(body);
     if (variant == Variant::avx2) return Avx2::run(body);
+#elif defined(PYRANDIS_NEON)
+    if (variant == Variant::neon) return body(Neon{});
 #endif
     return body(Plain{});
 }

@@ -9,6 +9,11 @@
 #if __has_include(<sys/resource.h>)
 #include <sys/resource.h>
 #include <unistd.h>
+#elif defined(_WIN32)
+#ifndef NOMINMAX
+#define NOMINMAX
+#endif
+#include <windows.h>
 #endif
 
 namespace pyrandis {
@@ -49,6 +54,10 @@ inline std::uint64_t usable_memory() {
         if (rlimit limit{}; getrlimit(resource, &limit) == 0)
             least = std::min<std::uint64_t>(least, limit.rlim_cur);
     }
+#elif defined(_WIN32)
+    MEMORYSTATUSEX status{};
+    status.dwLength = sizeof status;
+    if (GlobalMemoryStatusEx(&status)) least = status.ullTotalPhys;
 #endif
     return least;
 }

@@ -96,12 +96,12 @@ struct SetsOfSize {
 
 inline SetsOfSize sets_of_size(const Graph& graph, std::uint64_t k, const CountOptions& options,
                                Control& control) {
-    constexpr std::uint64_t near = 4;  // Further below the best size, the levels outgrow the whole.
+    constexpr std::uint64_t few = 4;  // Further below the best size, the levels outgrow the whole.
     constexpr double small_circuit = 1e6;
     Tables tables(graph, Use::numbers, options, control);
     const std::uint64_t alpha = tables.fold(BestArithmetic<>{}, control);
     require(k <= alpha, "k must be at most the independence number, ", alpha, ", not ", k);
-    if (alpha - k < near)
+    if (alpha - k < few)
         return {sets_of_level<std::int64_t>(tables, {}, alpha - k, control), false};
     return {tables.work() < small_circuit ? std::move(tables.compile(control))
                                           : all_sets(graph, options, control),

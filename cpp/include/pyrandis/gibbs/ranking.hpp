@@ -44,7 +44,8 @@ class RankedSets final : public SetStream {
 
         /// Among equals the newest come first, which keeps the queue short.
         bool operator<(const Route& other) const {
-            return std::tie(other.loss, parent) < std::tie(loss, other.parent);
+            return std::tie(other.loss, parent, detour) <
+                   std::tie(loss, other.parent, other.detour);
         }
     };
 

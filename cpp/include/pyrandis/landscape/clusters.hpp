@@ -239,10 +239,10 @@ struct Partition {
     std::vector<std::int64_t> classes;  ///< -1 for the sets left over.
 };
 
-/// The partition of Proposition 4. A set's ball is the sets less than `near` swaps away. It is good
-/// if its ball has at most `max_ball` sets and no set is from `near` to `far` swaps away.
+/// The partition of Proposition 4. A set's ball is the sets less than `inner` swaps away. It is
+/// good if its ball has at most `max_ball` sets and no set is from `inner` to `outer` swaps away.
 template <class Set>
-Partition partition(std::span<const Set> sets, unsigned near, unsigned far, double max_ball,
+Partition partition(std::span<const Set> sets, unsigned inner, unsigned outer, double max_ball,
                     Control& control) {
     Partition result{Membership(sets.size()), std::vector<std::int64_t>(sets.size(), -1)};
     std::int64_t classes = 0;
@@ -255,8 +255,8 @@ Partition partition(std::span<const Set> sets, unsigned near, unsigned far, doub
         for (std::size_t step = 0, j = i; step < sets.size() && good;
              ++step, j = j + 1 == sets.size() ? 0 : j + 1) {
             const unsigned swaps = (sets[i] - sets[j]).size();
-            if (swaps < near) ball.push_back(j);
-            good = swaps < near ? static_cast<double>(ball.size()) <= max_ball : swaps > far;
+            if (swaps < inner) ball.push_back(j);
+            good = swaps < inner ? static_cast<double>(ball.size()) <= max_ball : swaps > outer;
         }
         result.good[i] = good ? 1 : 0;
         if (!good || result.classes[i] >= 0) continue;

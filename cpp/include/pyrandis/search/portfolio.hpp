@@ -62,6 +62,7 @@ class Portfolio {
             anneal(left(weighted_anneal_share));
             return search_structure(left(1));
         }
+        if (nearly_full()) search_locally(left(nearly_full_share));
         // One long anneal beats several short ones, so it is cut short only on evidence.
         if (annealed <= searched || made_of_cliques()) {
             const bool improved = anneal(left(second_chance)) > std::max(annealed, searched);
@@ -101,6 +102,7 @@ class Portfolio {
     static constexpr double second_chance = 0.2;  ///< For an anneal that lost the trials.
     /// For the local searches, if the anneal recovers.
     static constexpr double doubtful_structure = 0.3;
+    static constexpr double nearly_full_share = 0.6;  ///< Lost if the bound cannot be met.
     /// On a structured graph. More finds a better valley, and leaves less for descending it.
     static constexpr double weighted_anneal_share = 0.3;
     // For the dual bound and the tree. More gives a good bound sooner, and delays easy proofs.
@@ -135,6 +137,13 @@ class Portfolio {
         const auto bound = static_cast<double>(best_.upper_bound);
         return gap() <= close &&
                (clique_size * bound < graph_.n() || (dual_.certified() && gap() <= very_close));
+    }
+
+    /// Whether the set misses only a few cliques of a cover, as for a satisfiable formula. Meeting
+    /// the bound would end the search, and the local search is the quickest to do so.
+    [[nodiscard]] bool nearly_full() const {
+        constexpr int few = 3;
+        return made_of_cliques() && best_.upper_bound - best_.value <= few;
     }
 
     /// Most of the budget goes to the proof. A good set comes first, and a search for a hidden one

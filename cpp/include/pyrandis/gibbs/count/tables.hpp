@@ -42,8 +42,13 @@ typename Algebra::Value fold_in_slices(const Graph& graph, const EliminationTree
                                        Budget& budget) {
     constexpr int most_depth = 12;
     constexpr double margin = 1.5;  // For the error of the estimate.
-    if (depth == most_depth || margin * tree.peak * bytes_per_value(algebra) < options.memory_limit)
-        return TreeFold(tree, algebra, options, budget).run();
+    try {
+        const double bytes = margin * tree.peak * bytes_per_value(algebra);
+        if (depth == most_depth || bytes < options.memory_limit)
+            return TreeFold(tree, algebra, options, budget).run();
+    } catch (const OutOfReach&) {
+        if (depth == most_depth || tree.order().empty()) throw;
+    }
     const Vertices pivot{tree.costliest_vertex()};
     const auto fold_without = [&](const Membership& removed) {
         const Slice slice(graph, tree, options.names, removed, budget);

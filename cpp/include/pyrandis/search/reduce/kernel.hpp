@@ -144,10 +144,10 @@ void search_components(const Kernel<Weight>& kernel, std::vector<Bracket<Weight>
     for (std::size_t i = 0; i < brackets.size() && !budget.exhausted(); ++i) {
         const double edges = open_edges(i);
         if (edges == 0) continue;
-        const bool small = kernel.components[i].graph.n() <= small_graph;
+        const bool is_small = kernel.components[i].graph.n() <= small_graph;
         const double least =
-            small ? std::min(work_of_a_short_proof / budget.work_left(), most_for_a_short_proof)
-                  : 0;
+            is_small ? std::min(work_of_a_short_proof / budget.work_left(), most_for_a_short_proof)
+                     : 0;
         const Weight elsewhere = value - brackets[i].value;
         bound -= brackets[i].upper_bound;
         // What the others have reached leaves only so much of the whole's bound for this one.
