@@ -104,7 +104,8 @@ void bind_core(py::module_& module) {
         return py::make_tuple(to_array(cliques.entries), to_array(cliques.offsets));
     });
 
-    py::register_exception<OutOfReach>(module, "OutOfReach", PyExc_ValueError);
+    py::register_exception<OutOfReach>(module, "OutOfReach", PyExc_ValueError).doc() =
+        "An exact or honest answer would take too much memory or time. It says what would help.";
     py::register_local_exception_translator(&translate_shortage);
     module.attr("source_digest") = source_digest();
     module.def("usable_memory", &usable_memory);

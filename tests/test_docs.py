@@ -1,5 +1,6 @@
 import doctest
 import re
+import runpy
 from pathlib import Path
 
 import pytest
@@ -27,12 +28,11 @@ def test_examples_run_and_links_lead_somewhere(page, command):
         assert (page.parent / link).exists(), link
 
 
-def test_every_public_name_is_listed():
-    reference, theory = (
-        ROOT.joinpath("docs", name).read_text() for name in ("reference.md", "theory.md")
-    )
-    for names, page in [
-        (ri.__all__ + ri.landscape.__all__, reference),
-        (ri.theory.__all__, theory),
-    ]:
-        assert [name for name in names if not re.search(f"`{name}[`(]", page)] == []
+def test_the_list_of_names_is_current():
+    generator = runpy.run_path(str(ROOT / "docs/make_api.py"))
+    assert generator["page"]() == generator["PAGE"].read_text(), "run python docs/make_api.py"
+
+
+def test_every_formula_is_placed():
+    theory = ROOT.joinpath("docs/theory.md").read_text()
+    assert [name for name in ri.theory.__all__ if not re.search(f"`{name}[`(]", theory)] == []

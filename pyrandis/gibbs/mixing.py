@@ -95,7 +95,9 @@ def _series(run: Run | ArrayLike) -> tuple[Matrix, float]:
 
 
 def autocorrelation_time(run: Run | ArrayLike) -> float:
-    """1 + 2 * (the sum of the autocorrelations), with Sokal's window of five such times.
+    """The steps after which the size has forgotten its value.
+
+    It is 1 + 2 * (the sum of the autocorrelations), with Sokal's window of five such times.
 
     For a series of values it is in samples. For a run it is in steps, and is that of the size over
     the second half. If the records are too far apart to show it, the chain is continued for up to

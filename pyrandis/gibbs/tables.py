@@ -65,7 +65,14 @@ class Tables:
 
     def levels(self, count: int) -> list[tuple[int, int]]:
         """The best values, in the core's unit of weight, with their numbers of sets."""
-        values, program, lines = self.core.levels(self.graph._signed_words(), count, self.report)
+        try:
+            words = self.graph._signed_words()
+            values, program, lines = self.core.levels(words, count, self.report)
+        except OutOfReach:
+            # Many levels of long numbers need a circuit, and the polynomial does not.
+            if self.graph.weights is not None or count <= FEW_LEVELS:
+                raise
+            return list(enumerate(self.polynomial()))[::-1][:count]
         return list(zip(values, _run(program, lines), strict=True))
 
     def bits(self, fugacities: Sequence[Fraction]) -> int:

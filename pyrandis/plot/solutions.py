@@ -80,6 +80,10 @@ def progress(found: Solution, ax: Axes | None = None) -> Axes:
     ):
         seconds, values = np.vstack([trace, [found.seconds, trace[-1, 1]]]).T
         ax.step(seconds, values, where="post", color=color, marker=".", label=label)
+    # The first bounds are often so weak that they would flatten the rest.
+    best, proved = found.trace[-1, 1], found.bound_trace[-1, 1]
+    reach = 2 * max(np.ptp(found.trace[:, 1]), abs(proved - best), abs(best) / 20) or 1
+    ax.set_ylim(*np.clip(ax.get_ylim(), best - reach, best + reach))
     ax.yaxis.set_major_locator(MaxNLocator("auto", integer=isinstance(found.weight, int)))
     verdict = "proved optimal" if found.optimal else "not proved optimal"
     return finish(

@@ -28,9 +28,9 @@ std::vector<std::pair<Wide, typename Sets::Value>> best_levels(const Tables& tab
     }
     const std::vector<Wide> wide(weights.begin(), weights.end());
     if constexpr (counts) {
-        if (count > 4) throw Integers::TooLong();
+        if (count <= 4) return fold(Levels<Wide, Sets, 4>(sets, wide, count));
     }
-    return fold(Levels<Wide, Sets, counts ? 4 : 0>(sets, wide, count));
+    return fold(Levels<Wide, Sets, 0>(sets, wide, count));
 }
 
 }  // namespace detail

@@ -42,13 +42,8 @@ typename Algebra::Value fold_in_slices(const Graph& graph, const EliminationTree
                                        Budget& budget) {
     constexpr int most_depth = 12;
     constexpr double margin = 1.5;  // For the error of the estimate.
-    try {
-        const double bytes = margin * tree.peak * bytes_per_value(algebra);
-        if (depth == most_depth || bytes < options.memory_limit)
-            return TreeFold(tree, algebra, options, budget).run();
-    } catch (const OutOfReach&) {
-        if (depth == most_depth || tree.order().empty()) throw;
-    }
+    if (depth == most_depth || margin * tree.peak * bytes_per_value(algebra) < options.memory_limit)
+        return TreeFold(tree, algebra, options, budget).run();
     const Vertices pivot{tree.costliest_vertex()};
     const auto fold_without = [&](const Membership& removed) {
         const Slice slice(graph, tree, options.names, removed, budget);
@@ -59,6 +54,19 @@ typename Algebra::Value fold_in_slices(const Graph& graph, const EliminationTree
     const auto without = fold_without(membership(graph.n(), pivot));
     return choose(algebra, options.names[pivot[0]], without,
                   fold_without(closed_neighborhood(graph, pivot)));
+}
+
+/// A sweep cannot be sliced, so if it does not fit the tree gets its turn.
+template <class Algebra>
+typename Algebra::Value fold_plan(const Plan& plan, Algebra& algebra, const FoldOptions& options,
+                                  Budget& budget) {
+    try {
+        if (plan.method == Plan::Method::sweep)
+            return SweepFold(plan.sweep, algebra, options, budget.control()).run();
+    } catch (const OutOfReach&) {
+        if (plan.tree.entries > entries_per_byte * options.memory_limit) throw;
+    }
+    return fold_in_slices(plan.part.graph, plan.tree, algebra, options, 0, budget);
 }
 
 }  // namespace detail
@@ -136,10 +144,7 @@ class Tables {
         std::vector<Value> factors{std::move(branched)};
         for (const auto& plan : plans_) {
             const detail::FoldOptions options{plan.part.original, options_.memory_limit, threads};
-            factors.push_back(plan.method == detail::Plan::Method::sweep
-                                  ? detail::SweepFold(plan.sweep, algebra, options, control).run()
-                                  : detail::fold_in_slices(plan.part.graph, plan.tree, algebra,
-                                                           options, 0, budget));
+            factors.push_back(detail::fold_plan(plan, algebra, options, budget));
         }
         return detail::product_of(algebra, std::move(factors));
     }
