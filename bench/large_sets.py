@@ -53,7 +53,8 @@ def main() -> None:
         theirs = ["", ""]
         if not arguments.no_peers:
             graph = make_instance.build(name)
-            theirs = [peers.dwave(*graph, 10), peers.chils(*graph, 10)]
+            annealed = peers.dwave(*graph, 10)
+            theirs = [f"{annealed.value} ({annealed.seconds:.0f} s)", peers.chils(*graph, 10)]
         sizes = [ours(name, seconds, arguments.runs) for seconds in (1, 10)]
         sizes.append(ours(name, 10, 1, kernel="plain"))
         row(model, *sizes, *theirs, *(recorded if arguments.graph_seed == 1 else ["", ""]))

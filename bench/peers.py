@@ -24,7 +24,7 @@ class Outcome(NamedTuple):
         )
 
 
-def dwave(n: int, edges: np.ndarray, seconds: float) -> str:
+def dwave(n: int, edges: np.ndarray, seconds: float) -> Outcome:
     """Annealing on -sum(x) + sum(x_u x_v) with beta linear from 2 to 10, far above its default."""
     import dimod
     from dwave.samplers import SimulatedAnnealingSampler
@@ -46,7 +46,7 @@ def dwave(n: int, edges: np.ndarray, seconds: float) -> str:
     chosen[np.array(result.variables)] = result.record.sample[0]
     for u, v in edges[chosen[edges].all(axis=1)]:
         chosen[v] &= not chosen[u]
-    return f"{chosen.sum()} ({taken:.0f} s)"
+    return Outcome(int(chosen.sum()), math.inf, taken)
 
 
 def chils(n: int, edges: np.ndarray, seconds: float, weights: np.ndarray | None = None) -> int:

@@ -1,9 +1,12 @@
 """Threads, long runs, large graphs, and the size against time."""
 
 import argparse
+import math
 import statistics
 
-from harness import fresh_python, heading, instance, program, row
+import make_instance
+import peers
+from harness import fresh_python, heading, program, row
 from large_sets import RECORDED, ours
 
 import pyrandis as ri
@@ -40,17 +43,19 @@ def time_to_equal() -> None:
     """The annealer cools over its whole budget, so each point is a run of its own."""
     from matplotlib.figure import Figure
 
-    limits = [10 ** (k / 5) for k in range(-12, 1)]
+    limits = [10 ** (k / 5) for k in range(-12, 0)]
     figure = Figure(figsize=(8, 4.5), layout="constrained")
     ax = figure.add_subplot(
         xscale="log",
         xlabel="seconds, one thread",
-        ylabel="size / the best peer's in 10 s",
+        ylabel="size / that of dwave-samplers in 10 s",
         ylim=(0.97, 1.03),
     )
-    heading("graph", "seconds to equal the best peer's 10 s", "ratio")
-    for model, (peer, _) in RECORDED.items():
-        graph = ri.read(instance(f"{model}-1"))
+    heading("graph", "dwave-samplers", "its seconds", "our seconds to equal it", "ratio")
+    ratios = []
+    for model in RECORDED:
+        built = make_instance.build(f"{model}-1")
+        graph, (peer, _, seconds) = ri.Graph(built[1], built[0]), peers.dwave(*built, 10)
         sizes = [
             statistics.median(
                 ri.solve(graph, time_limit=t, threads=1, seed=s).size for s in range(3)
@@ -58,8 +63,10 @@ def time_to_equal() -> None:
             for t in limits
         ]
         ax.plot(limits, [size / peer for size in sizes], marker="o", markersize=3, label=model)
-        least = next((t for i, t in enumerate(limits) if min(sizes[i:]) >= peer), None)
-        row(model, *((least, 10 / least) if least else (f"over {limits[-1]}", "")))
+        least = next((t for i, t in enumerate(limits) if min(sizes[i:]) >= peer), math.inf)
+        ratios.append(seconds / least)
+        row(model, peer, seconds, least, ratios[-1])
+    print(f"\ngeometric mean: {math.prod(ratios) ** (1 / len(ratios)):.1f}")
     ax.axhline(1, color="0.3", linewidth=1)
     figure.legend(loc="outside right center", fontsize="small")
     figure.savefig("size_against_time.png", dpi=100)

@@ -26,29 +26,31 @@ def read_groups(data: bytes, hints: Hints) -> Graph:
     table = Table(bare or text, hints)
     if not table.rows:
         raise ValueError("the file has no rows")
+    if any(map(_has_group_heading, table.rows[1:4])) and bare is None:
+        table.drop_titles(_has_group_heading)
     _take_header(table, keyed=bare is not None)
     admit_marked_rows(table)
-    named = int(bare is not None or (table.header is not None and _names_groups(table.header)))
-    _refuse_doubtful_cells(table, named)
+    naming = 0 if bare else _naming_column(table.header) if table.header else None
 
     numbers: dict[object, int] = {}
     names, groups = [], []
     for row in table.rows:
-        if named and not row.cells[0]:
-            raise row.fault("does not begin with the name of its group")
-        members = list(filter(None, row.cells[named:]))
+        key = row.line if naming is None else row.at(naming)
+        if not key:
+            raise row.fault("lacks the name of its group")
+        members = [cell for i, cell in enumerate(row.cells) if cell and i != naming]
+        _refuse_doubtful_cells(table, row, members)
         names += members
-        groups += [numbers.setdefault(row.cells[0] if named else row.line, len(numbers))] * len(
-            members
-        )
+        groups += [numbers.setdefault(key, len(numbers))] * len(members)
     labels, indices = label_names(names)
     memberships = np.unique(np.column_stack([indices, groups]).astype(np.int64), axis=0)
     header = f"header in line {table.header.line}" if table.header else "no header"
+    named = "" if naming is None else f", named in column {naming}"
     return Graph._of(
         _core.from_groups(len(labels), len(numbers), memberships),
         labels,
         memberships=memberships,
-        reading=f"{len(numbers)} groups{', named in the first column' * named}; {header}",
+        reading=f"{len(numbers)} groups{named}; {header}",
         open=True,
     )
 
@@ -57,12 +59,24 @@ def _stems(cells: list[str]) -> set[str]:
     return {re.sub(r"[ _.]?\d+$", "", cell) for cell in cells if cell}
 
 
-def _names_groups(header: Row) -> bool:
-    """Whether the first heading is of another kind than the rest, as in exam,student1,student2."""
+def _has_group_heading(row: Row) -> bool:
+    return len(row.cells) > 1 and sum(bool(_GROUP_HEADING.fullmatch(x)) for x in row.cells) == 1
+
+
+def _naming_column(header: Row) -> int | None:
+    """One that is headed so, or a first of another kind than the rest, as in exam,who1,who2."""
     first, *rest = header.cells
+    if _has_group_heading(header):
+        column = next(i for i, x in enumerate(header.cells) if _GROUP_HEADING.fullmatch(x))
+        if len(_stems(header.cells[:column] + header.cells[column + 1 :])) > 1:
+            raise header.fault("does not show which columns hold members; remove the others")
+        return column
     series = len(rest) > 1 and len(_stems(rest)) == 1 and _stems([first]) != _stems(rest)
-    members = bool(_MEMBER_HEADING.fullmatch(header.at(1))) and not _MEMBER_HEADING.fullmatch(first)
-    return not first or bool(_GROUP_HEADING.fullmatch(first)) or series or members
+    return 0 if not first or series or _has_member_heading(header) else None
+
+
+def _has_member_heading(row: Row) -> bool:
+    return bool(_MEMBER_HEADING.fullmatch(row.at(1)) and not _MEMBER_HEADING.fullmatch(row.at(0)))
 
 
 def _take_header(table: Table, *, keyed: bool) -> None:
@@ -73,8 +87,7 @@ def _take_header(table: Table, *, keyed: bool) -> None:
     if rest and widest and table.has_row_names():
         table.take_header("a group", heads=True, belongs=False)
         return
-    heads = bool(_GROUP_HEADING.fullmatch(cells[0])) and not keyed
-    heads |= any(map(_MEMBER_HEADING.fullmatch, cells[1:2])) and _names_groups(first)
+    heads = (_has_group_heading(first) and not keyed) or _has_member_heading(first)
     heads |= all(map(_MEMBER_HEADING.fullmatch, cells))
     heads |= all(map(is_word, cells)) and bool(below) and not any(map(is_word, below))
     # As pandas heads columns that have no names.
@@ -89,12 +102,11 @@ def _take_header(table: Table, *, keyed: bool) -> None:
     table.take_header("a group", heads=heads, belongs=belongs)
 
 
-def _refuse_doubtful_cells(table: Table, named: int) -> None:
-    for row in table.rows:
-        for cell in row.cells[named:]:
-            if re.search(r"[,;|]", cell) and len(row.filled()) <= named + 1 + (not named):
-                raise row.fault(f"has {cell!r} as one member; give each a cell of its own")
-            if cell.endswith(":") or cell[:1] in {"[", "{"}:
-                raise row.fault(
-                    f"has {cell!r} as a member; name all groups, as in 'a: b, c', or none"
-                )
+def _refuse_doubtful_cells(table: Table, row: Row, members: list[str]) -> None:
+    # Under a heading in the singular, "Smith, J" is one name.
+    plural = table.header is None or any(x.lower().endswith("s") for x in table.header.cells)
+    for cell in members:
+        if plural and len(members) == 1 and re.search(r"[,;|]", cell):
+            raise row.fault(f"has {cell!r} as one member; give each a cell of its own")
+        if cell.endswith(":") or cell[:1] in {"[", "{"}:
+            raise row.fault(f"has {cell!r} as a member; name all groups, as in 'a: b, c', or none")

@@ -35,6 +35,7 @@ def read(name, text, **options):
         "big room: ann bo cy\nhall: cy di\n",
         "group,members\nA,ann,bo,cy\nB,cy,di\n",
         "room,event\nA,ann\nB,cy\nA,bo\nA,cy\nB,di\n",
+        "Bookings,\n\nevent,room\nann,A\ncy,B\nbo,A\ncy,A\ndi,B\n",
         "member1,member2,member3\nann,bo,cy\ncy,di,\n",
         pd.DataFrame([["ann", "bo", "cy"], ["cy", "di", None]]).to_csv(),
         pd.DataFrame([["ann", "bo", "cy"], ["cy", "di", None]]).to_csv(index=False),
@@ -51,6 +52,7 @@ def test_groups(text):
     [
         ("first,second\nann,bo\n", "may be a header or a group"),
         ('group,members\nA,"ann,bo"\n', "a cell of its own"),
+        ("room,event,remarks\nA,ann,late\n", "which columns hold members"),
         ("A: ann bo\nbo cy\n", "name all groups"),
         ("group,member\nA,ann\n,bo\n", "name of its group"),
         ("0,1,2\n4,0,5\n3,1,5\n", "may be a header or a group"),

@@ -48,46 +48,49 @@ Weight clique_cover_bound(const Instance<Weight>& instance, Budget& budget) {
     return bound;
 }
 
-/// The user's groups, from largest to smallest. Reductions may have changed what a vertex stands
-/// for, so a member that is not adjacent to the earlier ones is left out.
+/// The user's groups, from largest to smallest, and if `disjoint` with each vertex only in the
+/// first. Reductions may have changed what a vertex stands for, so a member that is not adjacent to
+/// the earlier ones is left out.
 template <class Weight>
-Rows given_cliques(const Instance<Weight>& instance, Budget& budget) {
+Rows given_cliques(const Instance<Weight>& instance, bool disjoint, Budget& budget) {
     if (instance.groups_of == nullptr) return {};
     std::vector<std::pair<Vertex, Vertex>> pairs;
     detail::for_each_entry(*instance.groups_of, budget.control(),
                            [&](Vertex v, Vertex group) { pairs.emplace_back(group, v); });
+    if (!budget.spend(30 * pairs.size())) return {};
     std::ranges::sort(pairs);
-    std::vector<Vertices> cliques;
+    std::vector<Vertices> groups;
     for (Vertex last = no_vertex; const auto& [group, member] : pairs) {
-        if (std::exchange(last, group) != group) cliques.emplace_back();
-        if (!budget.spend(20 + 8 * cliques.back().size())) break;
-        const auto adjacent = [&, v = member](Vertex u) { return instance.graph.adjacent(v, u); };
-        if (std::ranges::all_of(cliques.back(), adjacent)) cliques.back().push_back(member);
+        if (std::exchange(last, group) != group) groups.emplace_back();
+        groups.back().push_back(member);
     }
-    std::ranges::stable_sort(cliques, std::greater{}, &Vertices::size);
-    Rows rows;
-    for (const Vertices& clique : cliques) {
-        if (clique.size() < 2) break;
-        rows.entries.insert(rows.entries.end(), clique.begin(), clique.end());
-        rows.end_row();
+    std::ranges::stable_sort(groups, std::greater{}, &Vertices::size);
+    Rows cliques;
+    Membership covered(instance.graph.n());
+    for (const Vertices& group : groups) {
+        Vertices clique;
+        for (const Vertex v : group) {
+            if ((disjoint && covered[v] != 0) || !budget.spend(1 + 8 * clique.size())) continue;
+            if (std::ranges::all_of(clique,
+                                    [&](Vertex u) { return instance.graph.adjacent(v, u); }))
+                clique.push_back(v);
+        }
+        if (clique.size() < 2) continue;
+        for (const Vertex v : clique) covered[v] = 1;
+        cliques.entries.insert(cliques.entries.end(), clique.begin(), clique.end());
+        cliques.end_row();
     }
-    return rows;
+    return cliques;
 }
 
 /// The heaviest vertices of the user's groups, where each vertex counts in its largest.
 template <class Weight>
 Weight group_bound(const Instance<Weight>& instance, Budget& budget) {
-    const Rows cliques = given_cliques(instance, budget);
-    Membership covered(instance.graph.n());
+    const Rows cliques = given_cliques(instance, true, budget);
+    const auto weight = [&](Vertex v) { return instance.weight(v); };
     Weight bound = instance.total();
-    for (Vertex c = 0; c < cliques.size(); ++c) {
-        Weight heaviest = 0;
-        for (const Vertex v : cliques[c]) {
-            if (std::exchange(covered[v], 1) != 0) continue;
-            bound -= std::min(heaviest, instance.weight(v));
-            heaviest = std::max(heaviest, instance.weight(v));
-        }
-    }
+    for (Vertex c = 0; c < cliques.size(); ++c)
+        bound -= instance.total(cliques[c]) - weight(std::ranges::max(cliques[c], {}, weight));
     return bound;
 }
 

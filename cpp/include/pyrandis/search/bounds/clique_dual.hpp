@@ -87,7 +87,7 @@ class CliqueDual {
         for (Vertex v = 0; v < graph_.n(); ++v)
             presences_[v] = static_cast<double>(instance_.weight(v));
         Membership covered(graph_.n());
-        Rows cliques = given_cliques(instance_, budget);
+        Rows cliques = given_cliques(instance_, false, budget);
         for (const Vertex v : cliques.entries) covered[v] = 1;
         for (Vertex v = 0; v < graph_.n(); ++v) {
             if (covered[v] != 0) continue;

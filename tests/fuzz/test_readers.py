@@ -1,0 +1,70 @@
+"""The readers that are written in Python either refuse a damaged file or give a result.
+
+.ci/sanitize raises the number of mutations.
+"""
+
+import contextlib
+import os
+import random
+
+import pytest
+
+import pyrandis as ri
+from pyrandis.formats.shots import parse_shots
+from pyrandis.formats.solutions import parse_solution
+from pyrandis.formats.tables import Hints
+
+MUTATIONS = int(os.environ.get("PYRANDIS_MUTATIONS", 200))
+PIECES = [*'\n\n\r\t ,,;:|"#%-0011c.[]{}<>\0é', "9" * 30, "1e9", "group", "count", "nan", "\n\n"]
+GRAPHS = [
+    ("cnf", "c a\np cnf 3 2\n1 -2 0\n2 3\n-1 0\n%\n0\n"),
+    ("groups", "a: 1, 2\nb: [2, 3]\n"),
+    ("groups", "group,member\nx,a,b\ny,b,c\n"),
+    ("groups", ",0,1\n0,a,b\n1,c,\n"),
+    ("adjacency", "a: b c\nb: a\nc:\n"),
+    ("matrix", ",a,b\na,0,1\nb,1,0\n"),
+    (None, "source,target,weight\na,b,1\nb,c,2\n"),
+    (
+        "gml",
+        'graph [\nnode [ id 0 label "a" weight 1 ]\nnode [ id 1 ]\nedge [ source 0 target 1 ]\n]',
+    ),
+    ("graphml", '<graphml><graph><node id="a"/><edge source="a" target="b"/></graph></graphml>'),
+]
+SHOTS = ["0101\n1100\n", "shot,count\n0101,2\n1100,1\n", '{"0101": 2}', "[[0, 1, 0, 1]]",
+         ",0,1,2,3\n0,1,0,1,0\n1,0,0,1,1\n", "0 2 3\n0 1\n", "vertex\n1\n3\n"]  # fmt: skip
+
+
+def mutants(text):
+    rng = random.Random(text)
+    for _ in range(MUTATIONS):
+        mutant = text
+        for _ in range(rng.randint(1, 4)):
+            start = rng.randrange(len(mutant) + 1)
+            end = start + rng.choice([0, 0, 1, 1, 5, 100])
+            mutant = mutant[:start] + rng.choice(["", *PIECES]) + mutant[end:]
+        yield mutant.encode()
+
+
+@pytest.mark.parametrize(("format", "text"), GRAPHS, ids=range(len(GRAPHS)))
+def test_graphs(tmp_path, format, text):
+    path, read = tmp_path / "graph", 0
+    for mutant in mutants(text):
+        path.write_bytes(mutant)
+        with contextlib.suppress(ValueError):
+            graph = ri.read(path, format=format)
+            assert graph.degrees().sum() == 2 * graph.m
+            read += 1
+    assert 0 < read < MUTATIONS
+
+
+@pytest.mark.parametrize("text", SHOTS, ids=range(len(SHOTS)))
+def test_sets(text):
+    graph, read = ri.gnm(4, 2, seed=1), 0
+    for mutant in mutants(text):
+        with contextlib.suppress(ValueError):
+            if shots := parse_shots(graph, mutant, Hints()):
+                assert shots.masks.shape == (len(shots.counts), 4)
+            else:
+                assert set(parse_solution(graph, mutant, "", Hints(), cover=False)) <= {0, 1, 2, 3}
+            read += 1
+    assert 0 < read < MUTATIONS
