@@ -213,3 +213,9 @@ def test_bad_options(options, message):
 def test_an_unknown_keyword_is_named_with_the_known_ones(call):
     with pytest.raises(TypeError, match=r"argument 'thread'; the options are .*(threads|workers)"):
         call(ri.Graph([(0, 1)]), thread=1)
+
+
+def test_the_reductions_leave_a_short_anneal_its_work():
+    graph = ri.gnm(100_000, d=5, seed=2)
+    greedy = ri.solve(graph, method="min-degree", seed=1).size
+    assert all(ri.solve(graph, effort=x, threads=1, seed=1).size >= greedy for x in (0.011, 0.02))

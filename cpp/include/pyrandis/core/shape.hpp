@@ -72,15 +72,21 @@ bool is_bipartite(const Lists& lists, std::span<const Vertex> vertices, Budget& 
     return true;
 }
 
+/// Whether some degree is far above what a random graph of this density has.
+inline bool has_hubs(const Graph& graph) {
+    const double hub = 3 * graph.mean_degree() + 15;
+    for (Vertex v = 0; v < graph.n(); ++v) {
+        if (graph.degree(v) > hub) return true;
+    }
+    return false;
+}
+
 /// Whether a large graph has no short cycles, hubs, sides or many vertices of degree below 3.
 inline bool is_featureless(const Graph& graph) {
     constexpr double most_of_low_degree = 0.15;
-    const double hub = 3 * graph.mean_degree() + 15;
+    if (has_hubs(graph)) return false;
     Vertex low = 0;
-    for (Vertex v = 0; v < graph.n(); ++v) {
-        if (graph.degree(v) > hub) return false;
-        low += graph.degree(v) < 3 ? 1 : 0;
-    }
+    for (Vertex v = 0; v < graph.n(); ++v) low += graph.degree(v) < 3 ? 1 : 0;
     const Shape shape(graph);
     return low <= most_of_low_degree * graph.n() && shape.odd_cycle && !shape.short_cycles;
 }

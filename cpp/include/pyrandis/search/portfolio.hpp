@@ -1,6 +1,7 @@
 // The policy: which step gets how much of the budget.
 #pragma once
 
+#include "pyrandis/core/shape.hpp"
 #include "pyrandis/search/exact/prover.hpp"
 #include "pyrandis/search/exact/tree_search.hpp"
 #include "pyrandis/search/heuristics/anneal.hpp"
@@ -64,7 +65,7 @@ class Portfolio {
         }
         if (nearly_full()) search_locally(left(nearly_full_share));
         // One long anneal beats several short ones, so it is cut short only on evidence.
-        if (annealed <= searched || made_of_cliques()) {
+        if (annealed <= searched || made_of_cliques() || small_with_hubs()) {
             const bool improved = anneal(left(second_chance)) > std::max(annealed, searched);
             const bool suits_local_search = made_of_cliques() || (annealed < searched && !improved);
             search_structure(left(suits_local_search ? 1 : doubtful_structure));
@@ -137,6 +138,13 @@ class Portfolio {
         const auto bound = static_cast<double>(best_.upper_bound);
         return gap() <= close &&
                (clique_size * bound < graph_.n() || (dual_.certified() && gap() <= very_close));
+    }
+
+    /// Around hubs the subgraph searches find the last vertices that an anneal misses. On a larger
+    /// graph the anneal needs that work more.
+    [[nodiscard]] bool small_with_hubs() const {
+        constexpr Vertex settled_n = 10'000;
+        return graph_.n() <= settled_n && has_hubs(graph_);
     }
 
     /// Whether the set misses only a few cliques of a cover, as for a satisfiable formula. Meeting

@@ -184,7 +184,8 @@ void search_plain(const Instance<Weight>& instance, Bracket<Weight>& best, Run& 
     best.improve(instance, repair(instance.graph, best.vertices));
     budget.reserve(closing_passes * (budget.seconds() - began));
     budget.report(best.value);
-    if (!annealing_beats_greedy(instance, budget))
+    const bool looks_random = annealing_beats_greedy(instance, budget);
+    if (!looks_random)
         budget.unmetered(
             [&](Budget& share) { improve_greedily(instance, best, run.random, share); });
     budget.report(best.value);
@@ -193,7 +194,11 @@ void search_plain(const Instance<Weight>& instance, Bracket<Weight>& best, Run& 
     budget.report_bound(best.upper_bound);
     if (best.optimal()) return;
 
-    if (const auto kernel = kernelize(instance, budget))
+    // On a random graph the reductions cost as much as a short anneal, and gain less.
+    constexpr double passes_to_repay_a_kernel = 250;
+    const auto size = static_cast<double>(instance.graph.n() + instance.graph.m());
+    const bool hurried = looks_random && budget.work_left() < passes_to_repay_a_kernel * size;
+    if (const auto kernel = hurried ? std::nullopt : kernelize(instance, budget))
         return search_parts(instance, *kernel, best, run, budget);
     best.bound(quick_bound(instance, budget));
     if (!best.optimal() && !budget.exhausted()) search_component(instance, best, run, budget);
