@@ -193,7 +193,7 @@ class ComplementCliques final : public SetStream {
   public:
     ComplementCliques(const Graph& graph, std::uint64_t min_size, Budget&& budget)
         : complement_(complement(graph, budget)),
-          cliques_(complement_, min_size, std::move(budget)) {}
+          cliques_(complement_, min_size, budget.share(1)) {}
 
     const Vertices* next(Control& control) override { return cliques_.next(control); }
 

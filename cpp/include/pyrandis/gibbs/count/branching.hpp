@@ -226,6 +226,7 @@ Circuit::Id branch_in_threads(const BitGraph<Set>& graph, std::span<const Vertex
             gates[i] = {thread, branching.compile(jobs[i])};
     });
     std::vector<Circuit::Id> shifts;
+    shifts.reserve(threads);
     for (Circuit& part : parts) shifts.push_back(circuit.append(std::exchange(part, Circuit(0))));
     auto job = gates.begin();
     return Branching(graph, names, circuit, control)
