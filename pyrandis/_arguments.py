@@ -106,4 +106,6 @@ def optional(name: str, extra: str) -> Any:
     try:
         return importlib.import_module(name)
     except ModuleNotFoundError:
-        raise ValueError(f'this needs {name}: pip install "pyrandis[{extra}]"') from None
+        raise ValueError(
+            f'this needs {name}, from the extra {extra}: pip install ".[{extra}]"'
+        ) from None

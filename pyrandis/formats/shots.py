@@ -46,6 +46,8 @@ def parse_shots(graph: Graph, data: bytes, hints: Hints) -> Shots | None:
         and not text.strip("01\r\n")
     ):
         return _once(from_bit_strings(lines, graph.n, "the shots"))
+    if max(map(len, lines), default=0) < graph.n and not re.search(r"[ \t,;|]", text):
+        return None  # One column of vertices or bits, which may be long.
     table = Table(contents, hints)
     if not table.rows or hints.columns:
         return None
@@ -157,6 +159,8 @@ def _from_lists(graph: Graph, table: Table) -> Shots | None:
     ):
         return None
     if not all(cell in known for cells in rows[:2] for cell in cells) or table.has_row_names():
+        return None
+    if {cell for cells in rows for cell in cells} <= {"0", "1"}:
         return None
     # With no repeats it may be one set on several lines, and with pairs a vertex and its value.
     if len({cell for cells in rows for cell in cells}) == sum(map(len, rows)) or (

@@ -134,3 +134,10 @@ def test_damaged_shots(command, contents, cause):
     outcome = command("verify gnm:n=12,m=14,seed=1 s.txt")
     assert outcome.status == 2
     assert cause in outcome.err
+
+
+def test_one_set_on_several_lines_is_not_many(command):
+    Path("bits.txt").write_text("1 0 0 0\n0 0 0 0\n0 0 0 0\n")
+    assert command("verify gnm:n=12,m=14,seed=1 bits.txt --json").json["size"] == 1
+    Path("wrapped.txt").write_text("2 3 4\n5 6 7\n8\n")
+    assert "one set" in command("verify gnm:n=12,m=14,seed=1 wrapped.txt").err
