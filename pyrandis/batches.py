@@ -7,10 +7,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .constructors import as_numbers
+from .labels import Labels
 
 
-def as_batch(shots: Any, n: int, name: str, *, bits: bool = False) -> NDArray[Any]:
+def as_batch(shots: Any, labels: Labels, name: str, *, bits: bool = False) -> NDArray[Any]:
     """An array of shape (B, n) or (n,), of only 0 and 1 if `bits`."""
+    n = len(labels)
+    if hasattr(shots, "iloc") and set(shots.axes[-1]) == set(vertices := labels.all().tolist()):
+        shots = shots.iloc[..., shots.axes[-1].get_indexer(vertices)]  # pandas names them.
     if isinstance(shots, Mapping):
         raise TypeError(f"{name} must be rows; for counts of bit strings, pass list(counts)")
     if isinstance(shots, str):

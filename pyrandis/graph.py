@@ -256,7 +256,7 @@ class Graph:
             masks: An array of shape (B, n) or (n,) with 0 and 1 in vertex order, anything that
                 NumPy converts to one, or strings of n bits.
         """
-        array = as_batch(masks, self.n, "masks", bits=True)
+        array = as_batch(masks, self._labels, "masks", bits=True)
         counts = _core.conflicts(self._adjacency, np.atleast_2d(array))
         return counts if array.ndim == 2 else int(counts[0])
 

@@ -215,7 +215,7 @@ def repair(graph: Any, scores: Any) -> Mask:
             one, or strings of n bits. The result has the same shape.
     """
     graph = as_weighted_graph(graph)
-    array = as_batch(scores, graph.n, "scores")
+    array = as_batch(scores, graph._labels, "scores")
     weights = 1.0 if graph.weights is None else graph.weights.astype(float)
     ties = np.argsort(-weights / (1 + graph.degrees()), kind="stable")
     return _core.repair(graph._adjacency, np.atleast_2d(array), ties).reshape(array.shape)

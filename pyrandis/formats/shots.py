@@ -31,7 +31,7 @@ def parse_shots(graph: Graph, data: bytes, hints: Hints) -> Shots | None:
     if data.startswith(b"\x93NUMPY"):
         with naming_damage("an array"):
             array = np.load(io.BytesIO(data), allow_pickle=False)
-        return _once(np.atleast_2d(as_batch(array, graph.n, "the shots", bits=True)))
+        return _once(np.atleast_2d(as_batch(array, graph._labels, "the shots", bits=True)))
     contents = decode(data, hints)
     text = contents.strip()
     if text.startswith(("{", "[")):
@@ -71,7 +71,7 @@ def _from_json(graph: Graph, text: str) -> Shots | None:
     if isinstance(content, list) and content:
         written = all(isinstance(x, str) and _is_string(x, graph) for x in content)
         if written or all(isinstance(x, list) for x in content):
-            return _once(as_batch(content, graph.n, "the shots", bits=True))
+            return _once(as_batch(content, graph._labels, "the shots", bits=True))
     return None
 
 
@@ -138,6 +138,9 @@ def _from_cells(graph: Graph, table: Table) -> Shots | None:
         return None
     heads = not all(_BIT.fullmatch(first.at(i)) for i in columns)
     table.take_header("a shot", heads=heads, belongs=not heads)
+    places = [named[vertex] for vertex in graph.vertices().tolist() if vertex in named]
+    if table.header and len(places) < graph.n and places != sorted(places):
+        raise first.fault("names only some of the vertices, and not in their order")
     bits = {cell: _BIT.fullmatch(cell) for cell in {x for row in table.rows for x in row.cells}}
     ones = {cell for cell, bit in bits.items() if bit and bit[1]}
     for row in table.rows:

@@ -28,6 +28,12 @@ def test_conflicts(form):
     assert np.array_equal(ri.repair(G, form), ri.repair(G, MASKS))
 
 
+def test_pandas_is_read_by_name():
+    assert G.conflicts(pd.DataFrame(MASKS).iloc[:, ::-1]).tolist() == INSIDE
+    path, scores = ri.Graph([("a", "b"), ("b", "c")]), pd.Series({"b": 0.9, "a": 0.2, "c": 0.1})
+    assert ri.repair(path, scores).tolist() == [False, True, False]
+
+
 def test_one_shot_and_none():
     assert G.conflicts(STRINGS[0]) == G.conflicts(MASKS[0]) == INSIDE[0]
     assert ri.repair(G, MASKS[0]).shape == (12,)
@@ -126,6 +132,7 @@ def test_verify_other_problems_and_our_own_samples(command):
         ("\n".join([*STRINGS[:3], "101"]), "line 4"),
         ("\n".join([*STRINGS[:3], "01010101010x"]), "line 4"),
         ("\n".join([*(" ".join(x) for x in STRINGS[:3]), "1 0 1"]), "line 4"),
+        (pd.DataFrame(MASKS * 1, columns=range(12, 0, -1)).to_csv(index=False), "only some"),
         (f"{STRINGS[0]},-2\n{STRINGS[1]},3", "not a count"),
     ],
 )
