@@ -11,10 +11,10 @@ from .labels import Labels
 
 
 def as_batch(shots: Any, labels: Labels, name: str, *, bits: bool = False) -> NDArray[Any]:
-    """An array of shape (B, n) or (n,), of only 0 and 1 if `bits`."""
+    """An array of shape (B, n) or (n,), of only 0 and 1 if `bits`. pandas is read by name."""
     n = len(labels)
     if hasattr(shots, "iloc") and set(shots.axes[-1]) == set(vertices := labels.all().tolist()):
-        shots = shots.iloc[..., shots.axes[-1].get_indexer(vertices)]  # pandas names them.
+        shots = shots.take(shots.axes[-1].get_indexer(vertices), axis=shots.ndim - 1)
     if isinstance(shots, Mapping):
         raise TypeError(f"{name} must be rows; for counts of bit strings, pass list(counts)")
     if isinstance(shots, str):
