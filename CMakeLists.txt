@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.18...4.0)
-project(pyrandis VERSION 0.2.0 LANGUAGES CXX)
+project(pyrandis VERSION 0.3.0 LANGUAGES CXX)
 
 option(PYRANDIS_PYTHON "Build the Python extension, as pip does" OFF)
 option(PYRANDIS_BENCH "Build the benchmarks" OFF)

@@ -1,6 +1,5 @@
 #include "common.hpp"
 #include "pyrandis/formats/dimacs.hpp"
-#include "pyrandis/formats/edge_list.hpp"
 #include "pyrandis/formats/graph6.hpp"
 #include "pyrandis/formats/matrix_market.hpp"
 #include "pyrandis/formats/metis.hpp"
@@ -33,15 +32,6 @@ void bind_formats(py::module_& module) {
     module.def("read_metis", reader(&read_metis));
     module.def("read_matrix_market", reader(&read_matrix_market));
     module.def("read_graph6", reader(&read_graph6));
-    module.def("read_id_pairs",
-               [](std::string_view data, std::uint64_t first_line, char delimiter,
-                  std::size_t width) -> py::object {
-                   const auto pairs = run([&](Control& control) {
-                       return read_id_pairs(data, first_line, delimiter, width, control);
-                   });
-                   if (!pairs) return py::none();
-                   return py::make_tuple(to_array(pairs->ends), to_array(pairs->lone));
-               });
 
     module.def("write_edges", [](const Graph& graph, std::string_view prefix, Vertex first_id) {
         return run([&](Control& control) { return write_edges(graph, prefix, first_id, control); });

@@ -73,10 +73,10 @@ void bind_models(py::module_& module) {
         });
         return py::make_tuple(std::move(result.graph), to_array(result.sigma));
     });
-    module.def("from_points", [](const PointArray& array, double radius) {
+    module.def("from_points", [](const PointArray& array, double radius, double rounding) {
         const Points points{static_cast<std::size_t>(array.shape(1)),
                             {array.data(), array.data() + array.size()}};
-        return run([&](Control& control) { return from_points(points, radius, control); });
+        return run([&](Control& control) { return from_points(points, radius, control, rounding); });
     });
 }
 

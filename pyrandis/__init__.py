@@ -47,7 +47,7 @@ from .models import (
 )
 from .search import Interrupted, Solution, max_clique, min_vertex_cover, repair, solve
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 
 __all__ = [
     "Beliefs",

@@ -7,7 +7,7 @@ from typing import Any, Literal, NamedTuple
 from . import _core, models
 from ._arguments import natural, real
 from .graph import Graph
-from .labels import Indices
+from .graph.labels import Indices
 from .models import _edge_count, _edge_probability, _rb_arguments
 
 
@@ -73,7 +73,7 @@ def generate(model: str, parameters: dict[str, Any]) -> tuple[Graph, Indices | N
     """The graph of a family given by name, and its planted set if it has one."""
     check_parameters(model, parameters)
     result = FAMILIES[model].generator(**parameters)
-    return result if FAMILIES[model].planted else (result, result._origin.get("sigma"))
+    return result if FAMILIES[model].planted else (result, result._origin.sigma)
 
 
 def check_parameters(model: str, parameters: dict[str, Any]) -> int:

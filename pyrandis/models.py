@@ -5,7 +5,7 @@ import numpy as np
 from . import _core
 from ._arguments import exactly_one, flag, natural, real, resolve_seed
 from .graph import Graph
-from .labels import Indices
+from .graph.labels import Indices
 
 
 def _edge_count(n: int, m: int | None, d: float | None, *, simple: bool = True) -> int:

@@ -16,8 +16,8 @@ from numpy.typing import NDArray
 
 from . import _core
 from .graph import Graph
-from .labels import Indices, show
-from .weights import Number
+from .graph.labels import Indices, show
+from .graph.weights import Number
 
 Problem: TypeAlias = Literal["independent-set", "clique", "cover"]
 Mask: TypeAlias = NDArray[np.bool_]
@@ -30,8 +30,8 @@ def find_fault(problem: Problem, graph: Graph, indices: Indices) -> tuple[list[A
     if problem == "clique":
         pair, fault = _core.find_gap(graph._adjacency, indices), "are not adjacent"
     elif problem == "cover":
-        others = ~_mask(graph, indices)
-        for v in graph._labels.at(graph._looped[others[graph._looped]][:1]).tolist():
+        others, looped = ~_mask(graph, indices), _loops_to_cover(graph)
+        for v in graph._labels.at(looped[others[looped]][:1]).tolist():
             return [v, v], f"vertex {show(v)} has a loop and is left out"
         pair = graph._adjacency.find_conflict(np.flatnonzero(others))
         fault = "are adjacent and both left out"
@@ -46,13 +46,23 @@ def find_fault(problem: Problem, graph: Graph, indices: Indices) -> tuple[list[A
 def count_faults(problem: Problem, graph: Graph, masks: Mask) -> Indices:
     """For each row, the pairs or loops that keep it from being a solution."""
     if problem == "cover":
-        faults = graph.conflicts(~masks) + (~masks[:, graph._looped]).sum(axis=1)
+        faults = graph.conflicts(~masks) + (~masks[:, _loops_to_cover(graph)]).sum(axis=1)
     elif problem == "clique":
         sizes = masks.sum(axis=1)
         faults = sizes * (sizes - 1) // 2 - graph.conflicts(masks)
     else:
         faults = graph.conflicts(masks)
     return np.asarray(faults)
+
+
+def _loops_to_cover(graph: Graph) -> Indices:
+    looped = graph._origin.looped
+    if len(looped) == graph.n > 0:
+        raise ValueError(
+            "every vertex has a loop, so a cover would be all of them; if each item was only "
+            "compared with itself, remove those pairs, or give a threshold with above or below"
+        )
+    return looped
 
 
 def _mask(graph: Graph, indices: Indices) -> Mask:
@@ -79,7 +89,8 @@ class Posed:
                 raise ValueError(f"{name} leaves no solution: {fault[1]}")
 
         self._free = ~_mask(graph, barred)
-        self._free[graph._looped] &= not self.cover
+        if self.cover:
+            self._free[_loops_to_cover(graph)] = False
         if len(self._forced):
             self._free[self._forced] = False
             compatible = len(self._forced) if problem == "clique" else 0

@@ -18,11 +18,11 @@ from ._arguments import (
     resolve_seed,
     resolve_threads,
 )
-from .batches import as_batch
 from .graph import SET_ASIDE, as_weighted_graph
-from .labels import Vertices
+from .graph.batches import as_batch
+from .graph.labels import Vertices
+from .graph.weights import Number
 from .problems import Mask, Posed, Problem
-from .weights import Number
 
 METHODS = {name.replace("_", "-"): method for name, method in _core.Method.__members__.items()}
 
@@ -169,7 +169,7 @@ def _search(
         found, bound, trace, bound_trace, interrupted = _core.solve(
             graph._adjacency,
             words,
-            graph._memberships,
+            graph._origin.memberships,
             problem == "clique",
             METHODS[method],
             time_limit,

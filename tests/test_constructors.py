@@ -36,8 +36,8 @@ def test_named_points():
     table = pd.DataFrame({"x": [0, 5, 1], "y": [0, 0, 0]}, index=[30, 10, 20])
     for points in (table, {30: (0, 0), 10: (5, 0), 20: (1, 0)}):
         g = ri.Graph.from_points(points, 1, weights=[3, 1, 2])
-        assert (g.edges().tolist(), g.weights.tolist()) == ([[20, 30]], [1, 2, 3])
-        assert g.coordinates[:, 0].tolist() == [5, 1, 0]
+        assert (g.edges().tolist(), g.weights.tolist()) == ([[30, 20]], [3, 1, 2])
+        assert g.coordinates[:, 0].tolist() == [0, 5, 1]
 
 
 def test_groups():

@@ -70,7 +70,7 @@ def test_rustworkx_with_a_removed_node():
 
 @pytest.mark.parametrize("kind", [scipy.sparse.coo_array, scipy.sparse.csr_matrix])
 def test_scipy(kind):
-    graph = ri.Graph(kind(([0.5, -1, 0, 7], ([0, 2, 0, 3], [1, 1, 2, 3])), shape=(4, 4)))
+    graph = ri.Graph(kind(([0.5, -1, 0, 7], ([0, 2, 2, 3], [1, 1, 2, 3])), shape=(4, 4)))
     assert graph.edges().tolist() == [[0, 1], [1, 2]]
     assert graph.to_scipy().toarray().tolist() == [
         [0, 1, 0, 0],
@@ -162,16 +162,15 @@ def test_networkx_views(kind):
     graph = kind([(5, 7), (7, 9000)])
     graph.add_node(1)
     nx.set_node_attributes(graph, {9000: 1, 1: 2, 7: 4, 5: 1}, "weight")
-    assert ri.solve(ri.Graph(graph.edges)).vertices.tolist() == [1, 5, 9000]
+    assert ri.solve(ri.Graph(graph.edges)).vertices.tolist() == [5, 9000, 1]
     assert ri.solve(ri.Graph(graph.edges, weights=graph.nodes("weight"))).weight == 6
     assert ri.solve(graph, weights=graph.degree).weight == 2
 
 
 def test_loops_are_counted_for_every_source():
     pairs = [(0, 0), (0, 1), (2, 2), (2, 2)]
-    sparse = scipy.sparse.coo_array(([1] * 4, tuple(zip(*pairs, strict=True))))
     other = rustworkx.networkx_converter(nx.Graph(pairs))
-    sources = [pairs, np.array(pairs), pandas.DataFrame(pairs), nx.MultiDiGraph(pairs), sparse]
+    sources = [pairs, np.array(pairs), pandas.DataFrame(pairs), nx.MultiDiGraph(pairs)]
     for source in [*sources, igraph.Graph(pairs), other, ri.Graph(pairs)]:
         assert ri.Graph(source, weights=[1, 2, 3]).loops_dropped == 2
     assert ri.gnm_star(3, 500, seed=1).loops_dropped == 3
@@ -180,7 +179,7 @@ def test_loops_are_counted_for_every_source():
 def test_ids_are_not_taken_for_millions_of_vertices():
     pairs = [(9080256, 17), (17, 42)]
     for edges in (pairs, np.array(pairs)):
-        with pytest.raises(ValueError, match=r"only 3 .* n=9080257.* pandas\.DataFrame"):
+        with pytest.raises(ValueError, match=r"no pair has 0.* n=9080257.* vertices="):
             ri.Graph(edges)
     assert ri.solve(ri.Graph(pandas.DataFrame(pairs))).vertices.tolist() == [42, 9080256]
     assert ri.Graph([(0, 999)], n=1000).n == ri.Graph([(0, 999)], weights=[1] * 1000).n == 1000

@@ -15,12 +15,9 @@ import numpy as np
 from .._arguments import natural, resolve_seed
 from ..families import FAMILIES, generate
 from ..formats import FORMATS, read, read_all
-from ..formats.files import format_suffix, require_distinct
-from ..formats.solutions import read_solution
-from ..formats.tables import Hints
-from ..formats.weight_table import DECIMAL_MARKS, Vocabulary, with_weights
+from ..formats.files import DECIMAL_MARKS, Hints
 from ..graph import Graph
-from ..labels import Indices, show
+from ..graph.labels import Indices, show
 
 Commands: TypeAlias = "argparse._SubParsersAction[argparse.ArgumentParser]"
 
@@ -52,11 +49,12 @@ def add_graph(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument("--format", choices=FORMATS, help="the file's format, if it is ambiguous")
     add_vertices(parser, "subgraph", "keep only these")
-    add_hints(parser, None, "the ends of an edge")
+    for name, comparison in (("above", "greater"), ("below", "smaller")):
+        text = f"in a matrix or a table of pairs, those with a {comparison} value conflict"
+        parser.add_argument(f"--{name}", type=float, metavar="VALUE", help=text)
+    add_hints(parser, None, "the ends of an edge and any value, or a group and its member")
+    add_hints(parser, "weights", "the vertex and its weight")
     add_hints(parser, "set", "the vertices")
-    add_hints(parser, "weights", "the vertex and its weight").add_argument(
-        "--weights-decimal", choices=DECIMAL_MARKS, help="the decimal mark, if it is ambiguous"
-    )
 
 
 def add_vertices(parser: argparse.ArgumentParser, name: str, meaning: str) -> None:
@@ -76,13 +74,16 @@ def vertex_files(arguments: argparse.Namespace, name: str) -> dict[str, str | No
 def given_vertices(graph: Graph, arguments: argparse.Namespace, name: str) -> list[Any]:
     if not getattr(arguments, name):
         return []
-    known, files = Vocabulary(graph), vertex_files(arguments, name).values()
+    from ..formats.columns import Vocabulary, to_cells
+    from ..formats.solutions import read_solution
+
+    known, files = Vocabulary(graph._labels), vertex_files(arguments, name).values()
     vertices: list[Any] = []
     for text in getattr(arguments, name):
-        cells = [text] if text in known else [cell.strip() for cell in text.split(",") if cell]
+        cells = [text] if known.among([text]) else [x.strip() for x in text.split(",") if x]
         if text not in files:
-            vertices += map(known.label, cells)
-        elif all(cell in known for cell in cells):
+            vertices += graph._labels.at(known.indices(to_cells(cells), name)).tolist()
+        elif known.among(cells) == set(cells):
             raise ValueError(
                 f"--{name} {text} is both a vertex and a file; for the file give ./{text}, and for "
                 "the vertex add a comma"
@@ -92,9 +93,7 @@ def given_vertices(graph: Graph, arguments: argparse.Namespace, name: str) -> li
     return list(dict.fromkeys(vertices))
 
 
-def add_hints(
-    parser: argparse.ArgumentParser, subject: str | None, wanted: str
-) -> argparse._ArgumentGroup:
+def add_hints(parser: argparse.ArgumentParser, subject: str | None, wanted: str) -> None:
     group = parser.add_argument_group(f"reading the {subject or 'graph'} from a table")
     prefix = f"--{subject}-" if subject else "--"
     group.add_argument(
@@ -111,15 +110,19 @@ def add_hints(
     default = "that of the graph" if subject == "weights" else "utf-8"
     group.add_argument(f"{prefix}encoding", metavar="NAME", help=f"default: {default}")
     group.add_argument(f"{prefix}sheet", metavar="NAME", help="in an .xlsx file that has several")
-    return group
+    if subject == "set":
+        text = "the first bit is the last vertex, as in Qiskit"
+        group.add_argument("--reverse-bits", action="store_true", help=text)
+    else:
+        text = "the decimal mark, if it is ambiguous"
+        group.add_argument(f"{prefix}decimal", choices=DECIMAL_MARKS, help=text)
 
 
 def hints(arguments: argparse.Namespace, subject: str, encoding: str | None = None) -> Hints:
-    header, columns, given, sheet = (
-        getattr(arguments, f"{subject}_{name}")
-        for name in ("header", "columns", "encoding", "sheet")
-    )
-    return Hints(header, columns, given or encoding or "utf-8", sheet, subject)
+    names = ("header", "columns", "sheet", "decimal")
+    told = {name: getattr(arguments, f"{subject}_{name}", None) for name in names}
+    encoding = getattr(arguments, f"{subject}_encoding") or encoding or "utf-8"
+    return Hints(encoding=encoding, reverse_bits=arguments.reverse_bits, subject=subject, **told)
 
 
 def number(text: str) -> int | float:
@@ -161,14 +164,16 @@ def load_graph(arguments: argparse.Namespace) -> tuple[Graph, Indices | None]:
     """
     arguments.seed = resolve_seed(arguments.seed)
     if model := parse_model(arguments.graph):
+        if arguments.above is not None or arguments.below is not None:
+            raise ValueError("--above and --below are for a file of measurements, not a model")
         graph, sigma = generate(model[0], {"seed": arguments.seed, **model[1]})
     else:
         graph, sigma = _read_graph(arguments), None
     if arguments.weights:
+        from ..formats.weight_table import with_weights
+
         told = hints(arguments, "weights", arguments.encoding)
-        graph, reading, further = with_weights(
-            graph, arguments.weights, told, arguments.weights_decimal
-        )
+        graph, reading, further = with_weights(graph, arguments.weights, told)
         remark(f"{arguments.weights}: {reading}")
         if further:
             listed = f"({len(further)}): {some(further)}"
@@ -179,14 +184,14 @@ def load_graph(arguments: argparse.Namespace) -> tuple[Graph, Indices | None]:
 
 
 def _read_graph(arguments: argparse.Namespace) -> Graph:
-    options = pick(arguments, "format", "header", "columns", "sheet")
+    options = pick(arguments, "above", "below", "format", "header", "columns", "decimal", "sheet")
     options["encoding"] = arguments.encoding or "utf-8"
     if arguments.index is None:
         graph = read(arguments.graph, **options)
     else:
         graphs = read_all(arguments.graph, **options)
         graph = graphs[natural("index", arguments.index, most=len(graphs) - 1)]
-    if reading := graph._origin.get("reading"):
+    if reading := graph._origin.reading:
         remark(f"{arguments.graph}: {reading}")
     if graph.loops_dropped:
         remark(f"self-loops dropped: {graph.loops_dropped}")
@@ -205,18 +210,6 @@ def some(vertices: Any) -> str:
 
 def pick(arguments: argparse.Namespace, *names: str) -> dict[str, Any]:
     return {name: getattr(arguments, name) for name in names}
-
-
-def require_writable(inputs: Mapping[str, str | None], outputs: Mapping[str, str | None]) -> None:
-    """Refuses a hopeless or harmful output before the work, not after it."""
-    for path in filter(None, outputs.values()):
-        if Path(path).is_dir() or not Path(path).parent.is_dir():
-            fault = "is a folder" if Path(path).is_dir() else "its folder does not exist"
-            raise ValueError(f"{path}: {fault}")
-        if format_suffix(path) == ".xlsx":
-            raise ValueError(f"{path}: a workbook cannot be written; a spreadsheet opens .csv")
-    report = {} if "-" in outputs.values() else {"the report": "-"}
-    require_distinct(inputs, {**report, **outputs})
 
 
 def graph_inputs(arguments: argparse.Namespace) -> dict[str, str | None]:

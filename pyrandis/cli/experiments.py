@@ -4,7 +4,8 @@ import argparse
 import sys
 from pathlib import Path
 
-from .common import Commands, add_command, pick, report, require_writable
+from .common import Commands, add_command, pick, report
+from .outputs import require_writable
 
 ENGINE = ("workers", "scheduler", "shard", "other_versions")
 

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from .._arguments import natural
-from ..formats.solutions import write_sets
+from ..formats.set_writing import write_sets
 from ..gibbs.counting import (
     count,
     degeneracies,
@@ -19,7 +19,7 @@ from ..gibbs.estimates import estimate_log_count, estimate_log_partition_functio
 from ..gibbs.listing import best_sets, independent_sets, maximal_cliques, maximal_sets
 from ..gibbs.sampling import sample
 from ..graph import Graph
-from ..labels import Vertices
+from ..graph.labels import Vertices
 from .common import (
     Commands,
     add_command,
@@ -32,8 +32,8 @@ from .common import (
     pick,
     remark,
     report,
-    require_writable,
 )
+from .outputs import require_writable
 
 
 def add_commands(commands: Commands) -> None:

@@ -5,10 +5,10 @@ from fractions import Fraction
 from typing import Any
 
 from ..formats import write
-from ..formats.solutions import SOLUTION_FORMATS, read_solution, write_solution
+from ..formats.set_writing import SOLUTION_FORMATS, write_solution, write_verdict
 from ..formats.writing import WRITTEN_FORMATS
 from ..graph import Graph
-from ..labels import Vertices
+from ..graph.labels import Vertices
 from ..problems import NOUNS
 from ..search import METHODS, SOLVERS, Interrupted
 from .common import (
@@ -28,10 +28,10 @@ from .common import (
     pick,
     remark,
     report,
-    require_writable,
     some,
     vertex_files,
 )
+from .outputs import require_writable
 from .theory import compare_with_model
 
 
@@ -93,11 +93,13 @@ def run_solve(arguments: argparse.Namespace) -> int:
     cover = arguments.problem == "cover"
     if arguments.output_format == "pace" and arguments.problem == "clique":
         raise ValueError("the PACE form holds a vertex cover, not a clique")
-    as_formula = arguments.problem == "independent-set" and "formula" in graph._origin
-    if arguments.output_format == "sat" and not as_formula:
+    formula = graph._origin.formula if arguments.problem == "independent-set" else None
+    if arguments.output_format == "sat" and not formula:
         raise ValueError("the SAT form holds the assignment that an independent set of a CNF gives")
     start = None
     if arguments.start:
+        from ..formats.solutions import read_solution
+
         start = read_solution(graph, arguments.start, hints(arguments, "set"), cover=cover)
     try:
         solution, status = (
@@ -114,7 +116,7 @@ def run_solve(arguments: argparse.Namespace) -> int:
         )
     plain = arguments.problem == "independent-set" and not any(forced.values())
     predicted, comparison = compare_with_model(graph, solution.size) if plain else ({}, {})
-    assignment, satisfied = assignment_of(graph, solution.vertices) if as_formula else ({}, {})
+    assignment, satisfied = assignment_of(graph, solution.vertices) if formula else ({}, {})
     slack = Fraction(solution.upper_bound) - Fraction(solution.lower_bound)
     gap = (
         float(slack / abs(Fraction(solution.weight))) if solution.weight else None if slack else 0.0
@@ -148,10 +150,13 @@ def run_solve(arguments: argparse.Namespace) -> int:
         if arguments.json or arguments.output != "-":
             report(arguments, fields, rows)
     finally:  # The files are due even if the report's reader has left, as `head` does.
-        if arguments.output and not (arguments.json and arguments.output == "-"):
-            write_solution(
-                graph, solution.vertices, arguments.output, arguments.output_format, cover=cover
-            )
+        output = None if arguments.json and arguments.output == "-" else arguments.output
+        if output and formula and arguments.output_format == "sat":
+            # Only a bound on the size of all sets shows that none has every clause.
+            refuted = plain and graph.weights is None and solution.upper_bound < formula.clauses
+            write_verdict(assignment["assignment"], refuted, output)
+        elif output:
+            write_solution(graph, solution.vertices, output, arguments.output_format, cover=cover)
         if arguments.plot:
             from ..plot import solutions, style
 
@@ -184,7 +189,7 @@ def run_generate(arguments: argparse.Namespace) -> int:
 
 def assignment_of(graph: Graph, vertices: Vertices) -> tuple[dict[str, Any], dict[str, str]]:
     """For the graph of a formula: its field and its table row, from an independent set."""
-    if "formula" not in graph._origin:
+    if graph._origin.formula is None:
         return {}, {}
     try:
         literals = graph.assignment(vertices)

@@ -1,16 +1,15 @@
 """The subcommand verify."""
 
 import argparse
+import re
 from typing import Any
 
 import numpy as np
 
 from ..formats.files import format_suffix, load, naming
-from ..formats.shots import Shots, parse_shots
-from ..formats.solutions import parse_solution
 from ..graph import Graph
-from ..labels import Vertices
-from ..problems import NOUNS, count_faults, find_fault
+from ..graph.labels import Indices, Vertices
+from ..problems import NOUNS, Mask, count_faults, find_fault
 from .common import (
     Commands,
     add_command,
@@ -37,6 +36,9 @@ def add_commands(commands: Commands) -> None:
 
 def run_verify(arguments: argparse.Namespace) -> int:
     """Check that a set, or each of many, is independent, a clique or a vertex cover."""
+    from ..formats.shots import parse_shots
+    from ..formats.solutions import parse_solution
+
     model = parse_model(arguments.graph)
     if model and "seed" not in model[1] and arguments.seed is None:
         raise ValueError(f"{arguments.graph}: give the seed of the graph that the set is for")
@@ -45,8 +47,12 @@ def run_verify(arguments: argparse.Namespace) -> int:
     with naming(path):
         data = load(path, told)
         if shots := parse_shots(graph, data, told):
-            return _verify_shots(arguments, graph, shots)
+            if not shots.counts.any():
+                raise ValueError("the file holds no shot")
+            return _verify_shots(arguments, graph, *shots)
         vertices = parse_solution(graph, data, format_suffix(path), told, cover=cover)
+        if len(vertices) == 0 and not re.search(rb"(?m)^(# pyrandis set|\s*[^\s#%,;])", data):
+            raise ValueError("the file is empty; write the empty set as []")
     return _verify_set(arguments, graph, vertices)
 
 
@@ -70,13 +76,10 @@ def _verify_set(arguments: argparse.Namespace, graph: Graph, vertices: Vertices)
     return 1 if fault else 0
 
 
-def _verify_shots(arguments: argparse.Namespace, graph: Graph, shots: Shots) -> int:
-    valid = count_faults(arguments.problem, graph, shots.masks) == 0
-    total, passed = int(shots.counts.sum()), int(shots.counts[valid].sum())
-    masks, counts = (
-        shots.masks[valid & (shots.counts > 0)],
-        shots.counts[valid & (shots.counts > 0)],
-    )
+def _verify_shots(arguments: argparse.Namespace, graph: Graph, masks: Mask, counts: Indices) -> int:
+    valid = (count_faults(arguments.problem, graph, masks) == 0) & (counts > 0)
+    total, passed = int(counts.sum()), int(counts[valid].sum())
+    masks, counts = masks[valid], counts[valid]
     tally = np.bincount(masks.sum(axis=1), counts).astype(np.int64)
     order = 1 if arguments.problem == "cover" else -1
     sizes = {int(size): int(tally[size]) for size in np.flatnonzero(tally)[::order]}
@@ -89,7 +92,7 @@ def _verify_shots(arguments: argparse.Namespace, graph: Graph, shots: Shots) -> 
     rows = {
         "graph": describe(graph),
         "shots": total,
-        "valid": f"{passed} ({passed / max(total, 1):.1%})",
+        "valid": f"{passed} ({passed / total:.1%})",
     }
     if passed:
         fields["best_size"] = next(iter(sizes))

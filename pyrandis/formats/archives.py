@@ -2,15 +2,15 @@
 
 import io
 import zlib
+from dataclasses import replace
 from typing import Any
 from zipfile import BadZipFile
 
 import numpy as np
 
-from ..constructors import of_edge_index
 from ..graph import Graph
+from ..graph.constructors import of_edge_index
 from .files import require_loadable
-from .tables import Hints
 
 _DAMAGE = (LookupError, TypeError, ValueError, AttributeError, EOFError, BadZipFile, zlib.error)
 
@@ -19,7 +19,7 @@ def as_archive(graph: Graph, **further: Any) -> bytes:
     edges = graph._adjacency.edges().T
     arrays: dict[str, Any] = {
         "x": np.ones((graph.n, 1), np.float32),
-        "edge_index": np.hstack([edges, edges[::-1]]),
+        "edge_index": np.ascontiguousarray(np.hstack([edges, edges[::-1]])),
     }
     if graph.weights is not None:
         if graph.weights.dtype == object and (graph.weights.astype(float) != graph.weights).any():
@@ -37,7 +37,7 @@ def as_archive(graph: Graph, **further: Any) -> bytes:
     return stream.getvalue()
 
 
-def read_archive(data: bytes, hints: Hints) -> Graph:
+def read_archive(data: bytes) -> Graph:
     fault = ValueError("this is not a whole npz file with the arrays edge_index and x")
     try:
         arrays = np.load(io.BytesIO(data), allow_pickle=False)
@@ -53,6 +53,6 @@ def read_archive(data: bytes, hints: Hints) -> Graph:
         points, weights = arrays.get("pos"), arrays.get("weight")
     except _DAMAGE:
         raise fault from None
-    if points is not None and points.ndim == 2 and len(points) == len(source.nodes):
-        source = source._replace(coordinates=points.astype(float))
+    if points is not None and points.ndim == 2 and len(points) == len(source.labels):
+        source = replace(source, origin=replace(source.origin, coordinates=points.astype(float)))
     return Graph(source, weights=weights)

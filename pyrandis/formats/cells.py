@@ -4,6 +4,7 @@ import contextlib
 import re
 from decimal import Decimal
 from fractions import Fraction
+from typing import NamedTuple
 
 NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d{1,3})?")
 
@@ -15,12 +16,32 @@ MISSING = re.compile(r"-?(nan|NaN|1\.#IND|1\.#QNAN)|#N/A( N/A)?|#?NA|<NA>|N/A|n/
 
 TOTAL = re.compile(r"(?i)(grand |sub-?)?(totals?|sum|average|mean)\b.*")
 
+ERROR = r"#(N/A|REF!|VALUE!|DIV/0!|NAME\?|NUM!|NULL!)"
+
+VERTEX_HEADING = re.compile(r"(?i)(vertex|vertices|nodes?|names?|ids?|labels?)([ _]?(id|name))?")
+
+# A leading zero makes a name. A spreadsheet may have rounded an id to 1.23457E+11, or grouped it.
+_NO_ID = re.compile(r"0\d.*|\d\.\d{1,8}[eE]\+(1[1-9]|[2-9]\d)|[1-9]\d{0,2}\.000")
 _PLAIN_INTEGER = re.compile(r"0|[1-9][0-9]{0,14}")
 
 
+class Row(NamedTuple):
+    line: int
+    cells: list[str]
+
+    def at(self, column: int) -> str:
+        return self.cells[column] if column < len(self.cells) else ""
+
+    def filled(self) -> list[int]:
+        return [column for column, cell in enumerate(self.cells) if cell]
+
+    def fault(self, message: str) -> ValueError:
+        return ValueError(f"line {self.line}: {' '.join(self.cells).strip()[:60]!r} {message}")
+
+
 def integer(cell: str) -> int | None:
-    """The value of 12, 12.0 or 1.2e+01. With a leading zero, as in 007, it is a name."""
-    if len(cell) > 40 or not NUMBER.fullmatch(cell) or re.match(r"0\d", cell):
+    """The value of 12, 12.0 or 1.2e+01."""
+    if len(cell) > 40 or not NUMBER.fullmatch(cell) or _NO_ID.fullmatch(cell):
         return None
     value = Decimal(cell)
     return int(value) if abs(value) < 2**63 and value == int(value) else None
@@ -28,6 +49,16 @@ def integer(cell: str) -> int | None:
 
 def is_word(cell: str) -> bool:
     return bool(cell) and not FIGURES.fullmatch(cell)
+
+
+def shape_of(name: str) -> str:
+    return "a" if len(name) == 1 and name.isalpha() else re.sub(r"\d+", "0", name)
+
+
+def are_figures(cells: list[str]) -> bool:
+    """Whether there are numbers or dates, and nothing else but gaps."""
+    present = [cell for cell in cells if cell and not MISSING.fullmatch(cell)]
+    return bool(present) and not any(map(is_word, present))
 
 
 def weight(cell: str) -> object:

@@ -1,23 +1,23 @@
 """A DIMACS CNF formula, as the graph whose full sets are its satisfying assignments."""
 
+import io
 import re
 
 import numpy as np
 
 from .. import _core
-from ..graph import Graph
-from ..labels import Indices, Labels
-from .files import decode
-from .tables import Hints, Row, split_lines
+from ..graph.labels import Indices, Labels
+from ..graph.source import Formula, Source
+from .cells import Row
 
 _HEADER = re.compile(r"p\s+cnf\s+(\d{1,18})\s+(\d{1,18})")
 _LITERALS = re.compile(r"(?:[+-]?[0-9]{1,18}(?:\s+|$))*+")
 
 
-def read_cnf(data: bytes, hints: Hints) -> Graph:
+def read_cnf(text: str) -> Source:
     """A vertex for each literal of each clause, numbered from 1 in the order of the file. Those of
     one clause are adjacent, and so are opposite literals."""
-    variables, announced, numbers = _parse(decode(data, hints))
+    variables, announced, numbers = _parse(text)
     if len(numbers) and numbers[-1] != 0:
         numbers = np.append(numbers, 0)  # The last clause need not be closed.
     ends = numbers == 0
@@ -31,18 +31,18 @@ def read_cnf(data: bytes, hints: Hints) -> Graph:
     _core.require_within_limits(max(n, variables), 0)
     memberships = np.column_stack([np.arange(n), clause_of])
     within = _core.from_groups(n, clauses, memberships).edges()
-    return Graph._from_pairs(
+    return Source.of_pairs(
         Labels(range(1, n + 1)),
         np.vstack([within, _opposites(literals)]),
         memberships=memberships,
-        formula=(variables, clauses, literals),
+        formula=Formula(variables, clauses, literals),
         reading=f"a formula of {variables} variables and {clauses} clauses",
     )
 
 
 def _parse(text: str) -> tuple[int, int, Indices]:
     header, numbers = None, []
-    for number, line in enumerate(map(str.strip, split_lines(text)), 1):
+    for number, line in enumerate(map(str.strip, io.StringIO(text, newline=None)), 1):
         if line.startswith("%") and header:  # SATLIB's files end with % and a stray 0.
             break
         if not line or line.startswith("c"):

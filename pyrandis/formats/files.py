@@ -5,18 +5,17 @@ import io
 import os
 import re
 import secrets
+import shlex
 import shutil
-import stat
 import sys
-import zipfile
-from collections.abc import Hashable, Iterator, Mapping
-from contextlib import contextmanager, nullcontext, suppress
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, nullcontext
+from dataclasses import dataclass
 from pathlib import Path
 from typing import IO, TypeAlias
 
 from .. import _core
-from .._arguments import optional
-from .tables import Hints
+from ..graph.measurements import Threshold
 
 FilePath: TypeAlias = str | os.PathLike[str]
 
@@ -26,6 +25,33 @@ _PICKLE_SUFFIXES = {".pickle", ".pkl", ".gpickle", ".pt", ".pth"}
 # A compressed file may grow to the larger of these. Real graphs shrink by less than a hundred.
 MAX_GROWTH = 200
 ALWAYS_ALLOWED = 128 << 20
+
+DECIMAL_MARKS = {"point": ".", "comma": ","}
+
+
+@dataclass(frozen=True)
+class Hints:
+    """What the user says of a file."""
+
+    header: bool | None = None
+    columns: Sequence[str | int] | None = None
+    encoding: str = "utf-8"
+    sheet: str | None = None
+    decimal: str | None = None
+    threshold: Threshold | None = None
+    reverse_bits: bool = False
+    subject: str | None = None
+    """For a file that only the command reads, the word that begins its options."""
+
+    def option(self, name: str, value: object) -> str:
+        """An option as it is given in Python and in the command."""
+        flag = f"{self.subject}-{name}" if self.subject else name
+        if isinstance(value, bool):
+            typed = f"--{flag}" if value else f"--no-{flag}"
+        else:
+            text = ",".join(map(str, value)) if isinstance(value, tuple) else str(value)
+            typed = f"--{flag} {shlex.quote(text)}"
+        return typed if self.subject else f"{name}={value!r} ({typed})"
 
 
 def format_suffix(path: FilePath) -> str:
@@ -87,7 +113,9 @@ def load(path: FilePath, hints: Hints) -> bytes:
             "Graph.from_edge_index"
         )
     if format_suffix(path) == ".xlsx":
-        return _sheet_as_text(data, hints).encode()
+        from .workbooks import sheet_as_text
+
+        return sheet_as_text(data, hints).encode()
     if hints.sheet is not None:
         raise ValueError("only an .xlsx file has a sheet")
     try:
@@ -98,31 +126,6 @@ def load(path: FilePath, hints: Hints) -> bytes:
     except UnicodeError as error:
         raise ValueError(f"the text is not {hints.encoding}: {error}") from None
     return data.removeprefix(codecs.BOM_UTF8)
-
-
-def _sheet_as_text(data: bytes, hints: Hints) -> str:
-    """With tabs between the cells, so that the rules for tables apply."""
-    import pandas
-
-    optional("openpyxl", "formats")
-    with naming_damage("a workbook"):
-        size = sum(member.file_size for member in zipfile.ZipFile(io.BytesIO(data)).infolist())
-    require_loadable(size, len(data))
-    with naming_damage("a workbook"):
-        sheets = pandas.read_excel(
-            io.BytesIO(data), None, header=None, dtype=object, na_filter=False, engine="openpyxl"
-        )
-    filled = [name for name, cells in sheets.items() if not cells.empty] or list(sheets)[:1]
-    if hints.sheet not in sheets and (hints.sheet is not None or len(filled) > 1):
-        raise ValueError(
-            f"it has the sheets {', '.join(map(repr, filled))}; choose one, as in "
-            + hints.option("sheet", filled[0])
-        )
-    cells = sheets[hints.sheet or filled[0]]
-    if cells.isna().any(axis=None):
-        line = cells.isna().any(axis=1).argmax() + 1
-        raise ValueError(f"line {line}: a cell holds a spreadsheet's error, such as #N/A")
-    return str(cells.to_csv(sep="\t", header=False, index=False))
 
 
 def _spool(pipe: IO[bytes]) -> IO[bytes]:
@@ -145,43 +148,15 @@ def _decompress(source: IO[bytes]) -> Iterator[bytes]:
 def decode(data: bytes, hints: Hints) -> str:
     """The text of what `load` returned."""
     try:
-        text = data.decode()
-        place = data.find(b"\0")
+        text, place = data.decode(), data.find(b"\0")
     except UnicodeDecodeError as error:
         text, place = "", error.start
     if place >= 0:
-        raise ValueError(f"line {len((data[:place] + b'.').splitlines())}: {not_text(hints)}")
+        raise ValueError(
+            f"line {len((data[:place] + b'.').splitlines())}: the text is not UTF-8; give its "
+            f"encoding, such as {hints.option('encoding', 'cp1252')} or utf-16"
+        )
     return text
-
-
-def not_text(hints: Hints) -> str:
-    return (
-        "the text is not UTF-8; give its encoding, such as "
-        f"{hints.option('encoding', 'cp1252')} or utf-16"
-    )
-
-
-def require_distinct(inputs: Mapping[str, str | None], outputs: Mapping[str, str | None]) -> None:
-    """Refuses an output that is, under any name, an input or another output. The keys say what
-    each file is for, and "-" is the standard stream."""
-    seen = {_identity(path, sys.stdin): role for role, path in inputs.items() if path}
-    for role, path in outputs.items():
-        identity = path and _identity(path, sys.stdout)
-        if identity and identity in seen:
-            name = "standard output" if path == "-" else path
-            raise ValueError(f"{name}: {role} would overwrite {seen[identity]}; give another file")
-        seen[identity] = role
-
-
-def _identity(path: str, stream: IO[str]) -> Hashable:
-    """None for a device, to which any number of outputs may go."""
-    with suppress(OSError):
-        status = os.fstat(stream.fileno()) if path == "-" else Path(path).stat()
-        if stat.S_ISREG(status.st_mode):
-            return status.st_dev, status.st_ino
-        if path != "-":
-            return None
-    return stream if path == "-" else os.path.normcase(os.path.realpath(path))
 
 
 @contextmanager

@@ -2,47 +2,83 @@
 
 import io
 import re
+from dataclasses import replace
 from typing import Any
 
+import numpy as np
+
 from .._arguments import optional
-from ..conversions import from_library
-from ..graph import Graph
-from .cells import integer
-from .files import decode, naming_damage
-from .tables import Hints
+from ..graph.constructors import of_matrix
+from ..graph.conversions import from_networkx
+from ..graph.labels import Labels
+from ..graph.measurements import Threshold
+from ..graph.source import Source
+from .cells import integer, weight
+from .files import naming_damage
 
 
-def read_graphml(data: bytes, hints: Hints) -> Graph:
+def read_valued_matrix(data: bytes, threshold: Threshold | None) -> Source:
+    """MatrixMarket with a value for each entry. The banner may be missing or damaged."""
+    from scipy.io import mmread
+
+    data = data.replace(b"\r\n", b"\n").replace(b"\r", b"\n").replace(b",", b".")
+    if not re.match(rb"(?i)%%MatrixMarket matrix \w+ (?!pattern)", data):
+        data = b"%%MatrixMarket matrix coordinate real general\n" + data
+    with naming_damage("MatrixMarket"):
+        matrix = mmread(io.BytesIO(data + b"\n"))
+    source = of_matrix(matrix, threshold)
+    return replace(source, labels=Labels(range(1, len(source.labels) + 1)))
+
+
+def read_graphml(data: bytes) -> Source:
     networkx = optional("networkx", "formats")
     if len(re.findall(rb"<graph[\s>]", data)) > 1:
         raise ValueError("it holds several graphs, or nested ones; save each in a file of its own")
     with naming_damage("GraphML"):
         graph = networkx.read_graphml(io.BytesIO(data))
-    if "weight" in (defaults := graph.graph["node_default"]):
-        for node in graph:
-            graph.nodes[node].setdefault("weight", defaults["weight"])
     # igraph numbers the nodes n0, n1 and so on, and keeps their names as an attribute.
     numbered = all(node == f"n{i}" for i, node in enumerate(graph))
-    return _named(graph, ["name"] * numbered)
+    return _named(graph, ["name"] * numbered, graph.graph["node_default"])
 
 
-def read_gml(data: bytes, hints: Hints) -> Graph:
-    networkx, text = optional("networkx", "formats"), decode(data, hints)
+def read_gml(text: str) -> Source:
+    networkx = optional("networkx", "formats")
     # Published files repeat edges without saying so.
     text = re.sub(r"(?m)^(\s*graph\s*\[)", r"\1 multigraph 1 ", text, count=1)
+    # NetworkX takes a number with an exponent and no point for an integer, a key and a value.
+    exponents = r'"[^"]*"|(?<![\w.])\d+(?=[eE][+-]?\d)'
+    text = re.sub(exponents, lambda x: x[0] if x[0][0] == '"' else f"{x[0]}.0", text)
     with naming_damage("GML"):
         graph = networkx.parse_gml(text, label=None)
-    return _named(graph, ["label", "name"])
+    return _named(graph, ["label", "name"], {})
 
 
-def _named(graph: Any, attributes: list[str]) -> Graph:
-    """By the first attribute that tells all nodes apart, or else by their ids. As in a table, names
-    that are all whole numbers are integers."""
-    columns = [[name for _, name in graph.nodes(data=key)] for key in attributes] + [list(graph)]
-    names = next(
-        list(map(str, x)) for x in columns if None not in x and len(set(map(str, x))) == len(x)
-    )
+def _named(graph: Any, id_keys: list[str], defaults: dict[str, Any]) -> Source:
+    """The ids, which are the first of `id_keys` that tells all nodes apart or else the file's own,
+    fix the vertex order. A label or name that does so too becomes the vertex's name."""
+    nodes = [{**defaults, **data} for _, data in graph.nodes(data=True)]
+    columns = ([node.get(key) for node in nodes] for key in id_keys)
+    ids = next(filter(None, map(_as_labels, [*columns, list(graph)])), Labels(range(0)))
+    order = np.argsort(ids.all()) if ids.numeric else np.arange(len(ids))
+    nodes = [{key.lower(): x for key, x in sorted(nodes[i].items())} for i in order.tolist()]
+    labels = ids = Labels(ids.at(order))
+    id_places = {str(x): i for i, x in enumerate(ids.values)}
+    for key in ("label", "name"):
+        names = _as_labels([node.get(key) for node in nodes])
+        if names and all(id_places.get(str(x), i) == i for i, x in enumerate(names.values)):
+            labels = Labels(names.values, ids)
+            break
+    source = from_networkx(graph)
+    source = source.on_vertices(Labels(source.labels.at(order)))
+    weights = [node.get("weight") for node in nodes]
+    weights = [weight(x) if isinstance(x, str) else x for x in weights]
+    return replace(source, labels=labels, attribute=lambda _: weights)
+
+
+def _as_labels(values: list[Any]) -> Labels | None:
+    """If they tell all nodes apart. As in a table, names that are all whole numbers are integers."""
+    names = list(map(str, values))
+    if None in values or "" in names or len(set(names)) < len(names):
+        return None
     ids = list(map(integer, names))
-    source = from_library(graph)
-    assert source is not None
-    return Graph(source._replace(nodes=names if None in ids or len(set(ids)) < len(ids) else ids))
+    return Labels.of(names if None in ids or len(set(ids)) < len(ids) else ids)

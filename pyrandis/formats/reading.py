@@ -1,21 +1,23 @@
 """Recognising a graph file's format and reading it."""
 
+import contextlib
+import itertools
 import re
 from collections.abc import Callable, Iterator, Sequence
+from typing import Any
 
 from .. import _core
-from .._arguments import natural
+from .._arguments import flag, natural
 from ..graph import Graph
-from ..labels import Labels
+from ..graph.arrays import is_frame
+from ..graph.labels import Labels
+from ..graph.measurements import Threshold
+from ..graph.source import Source
 from .archives import read_archive
 from .cells import weight
 from .cnf import read_cnf
-from .edge_list import read_edge_list
-from .files import FilePath, format_suffix, load, naming, not_text
-from .foreign import read_gml, read_graphml
-from .groups import read_groups
-from .matrices import read_adjacency, read_matrix
-from .tables import Hints
+from .files import DECIMAL_MARKS, FilePath, Hints, decode, format_suffix, load, naming
+from .foreign import read_gml, read_graphml, read_valued_matrix
 
 _READERS: dict[str, Callable[[bytes], _core.Listing]] = {
     "dimacs": _core.read_dimacs,
@@ -24,17 +26,8 @@ _READERS: dict[str, Callable[[bytes], _core.Listing]] = {
     "pace": _core.read_dimacs,
     "mtx": _core.read_matrix_market,
 }
-_GRAPH_READERS: dict[str, Callable[[bytes, Hints], Graph]] = {
-    "edgelist": lambda data, hints: read_edge_list(data, hints, trusted=True),
-    "adjacency": read_adjacency,
-    "matrix": read_matrix,
-    "groups": read_groups,
-    "cnf": read_cnf,
-    "graphml": read_graphml,
-    "gml": read_gml,
-    "npz": read_archive,
-}
-FORMATS = (*_READERS, "graph6", "sparse6", *_GRAPH_READERS)
+_TABLES = ("edgelist", "adjacency", "matrix", "groups")
+FORMATS = (*_READERS, "graph6", "sparse6", *_TABLES, "cnf", "graphml", "gml", "npz")
 
 _BY_SUFFIX = {
     ".adjlist": "adjacency",
@@ -49,26 +42,34 @@ _CONTENT_LINE = re.compile(rb"(?:^|[\r\n])[ \t]*([^\s%#][^\r\n]*)")
 
 
 def read(
-    path: FilePath,
+    path: Any,
     *,
+    above: float | None = None,
+    below: float | None = None,
     format: str | None = None,
     header: bool | None = None,
     columns: Sequence[str | int] | None = None,
+    decimal: str | None = None,
     encoding: str = "utf-8",
     sheet: str | None = None,
 ) -> Graph:
-    """Read the graph in a file, which may be compressed. "-" is standard input.
+    """Read the graph in a file, which may be compressed, or in a data frame of pairs.
 
-    A table that could be read in two ways is refused, with the option for each.
+    "-" is standard input. A table that could be read in two ways is refused, with the option for
+    each.
 
     Args:
+        above: In a matrix or a table of pairs with a value, those with a greater value conflict.
+        below: Those with a smaller value conflict.
         format: One of FORMATS, for a file whose contents and name do not settle it.
         header: Whether a table's first row is a header.
-        columns: The two columns of an edge list that hold the ends: names, or positions from 0.
+        columns: Names, or positions from 0: the two ends of an edge and perhaps its value, or for
+            groups the group and its member.
+        decimal: "point" or "comma", if the values could be read with either.
         encoding: That of the text, such as cp1252 or utf-16.
         sheet: The name of the sheet, in an .xlsx file that has several.
     """
-    graphs = _graphs(path, format, Hints(header, _checked(columns), encoding, sheet))
+    graphs = _graphs(**locals())
     first, second = next(graphs, None), next(graphs, None)
     if first is None or second is not None:
         found = "no graph" if first is None else "several graphs; use read_all, or --index"
@@ -76,49 +77,98 @@ def read(
     return first
 
 
-def read_all(
-    path: FilePath,
-    *,
-    format: str | None = None,
-    header: bool | None = None,
-    columns: Sequence[str | int] | None = None,
-    encoding: str = "utf-8",
-    sheet: str | None = None,
-) -> list[Graph]:
-    """Read all graphs in a file. Only graph6 and sparse6 files hold more than one."""
-    return list(_graphs(path, format, Hints(header, _checked(columns), encoding, sheet)))
+def read_all(path: FilePath, **options: Any) -> list[Graph]:
+    """Read all graphs in a file. Only graph6 and sparse6 files hold more than one.
+
+    The options are those of `read`.
+    """
+    return list(_graphs(path, **options))
 
 
-def _checked(columns: Sequence[str | int] | None) -> list[str | int] | None:
-    if columns is None:
-        return None
-    if isinstance(columns, str) or not hasattr(columns, "__len__") or len(columns) != 2:
-        raise ValueError(f"columns must be two names or two positions, not {columns!r}")
-    return [x if isinstance(x, str) else natural("each of columns", x) for x in columns]
+def _hints(above: Any = None, below: Any = None, **told: Any) -> Hints:
+    columns = told.get("columns")
+    if columns is not None:
+        if (
+            isinstance(columns, str)
+            or not hasattr(columns, "__len__")
+            or len(columns) not in {2, 3}
+        ):
+            raise ValueError(f"columns must be two or three names or positions, not {columns!r}")
+        told["columns"] = [
+            x if isinstance(x, str) else natural("each of columns", x) for x in columns
+        ]
+    if told.get("header") is not None:
+        told["header"] = flag("header", told["header"])
+    if told.get("decimal") not in {None, *DECIMAL_MARKS}:
+        raise ValueError(f"decimal must be point or comma, not {told['decimal']!r}")
+    return Hints(threshold=Threshold.of(above, below), **told)
 
 
-def _graphs(path: FilePath, format: str | None, hints: Hints) -> Iterator[Graph]:
+def _graphs(path: Any, format: str | None = None, **options: Any) -> Iterator[Graph]:
+    hints = _hints(**options)
     if format is not None and format not in FORMATS:
         raise ValueError(f"format must be one of {', '.join(FORMATS)}, not {format!r}")
-    if hints.columns is not None and format not in {None, "edgelist"}:
-        raise ValueError(f"columns are those of an edge list, and the format is {format}")
+    if hints.columns is not None and format not in {None, "edgelist", "groups"}:
+        raise ValueError(
+            f"columns are those of an edge list or of groups, and the format is {format}"
+        )
+    if is_frame(path):
+        from .frames import read_frame
+
+        if format not in {None, "edgelist"}:
+            raise ValueError("a data frame is read as pairs; see Graph.from_matrix and from_groups")
+        yield Graph(read_frame(path, hints, trusted=format is not None))
+        return
     with naming(path):
         data = load(path, hints)
         if format is None and hints.columns is None:
-            format = _recognise(data[:_HEAD], format_suffix(path), hints)
-        if format is None:
-            yield _read_bare_rows(data, hints)
-        elif format in _GRAPH_READERS:
-            yield _GRAPH_READERS[format](data, hints)
-        elif format in _READERS:
+            format = _recognise(data[:_HEAD], format_suffix(path)) or _unmarked(data, hints)
+        valued = format == "mtx" and _has_values(data)
+        if hints.threshold and not valued and format not in {None, "edgelist", "matrix"}:
+            raise ValueError(
+                f"above and below need values between pairs, and this {format} has none"
+            )
+        if format in {"graph6", "sparse6"}:
+            yield from _read_graph6(data)
+        elif format in _READERS and not valued:
             listing = _READERS[format](data)
             del data  # The text is larger than the graph, and need not share the memory with it.
-            yield _build(listing)
+            yield _build(listing, loops=format != "mtx")
         else:
-            yield from _read_graph6(data)
+            yield Graph(_read_source(data, format, hints))
 
 
-def _recognise(head: bytes, suffix: str, hints: Hints) -> str | None:
+def _read_source(data: bytes, format: str | None, hints: Hints) -> Source | Graph:
+    match format:
+        case "npz":
+            return read_archive(data)
+        case "mtx":
+            return read_valued_matrix(data, hints.threshold)
+        case "cnf":
+            return read_cnf(decode(data, hints))
+        case "graphml":
+            return read_graphml(data)
+        case "gml":
+            return read_gml(decode(data, hints))
+    from . import edge_lists, lists, matrices, tables  # They import Arrow, which takes a while.
+
+    match format:
+        case "adjacency":
+            return lists.read_adjacency(data, hints)
+        case "groups":
+            return lists.read_groups(data, hints)
+        case "matrix":
+            return matrices.read_matrix(tables.split(data, hints))
+    return edge_lists.read_edge_list(data, hints, trusted=format is not None)
+
+
+def _has_values(data: bytes) -> bool:
+    """Whether the first entry of a MatrixMarket file is other than a row and a column."""
+    entries = itertools.islice(_CONTENT_LINE.finditer(data), 1, 2)
+    return any(len(entry[1].split()) != 2 for entry in entries)
+
+
+def _recognise(head: bytes, suffix: str) -> str | None:
     """The format, or None for rows with nothing to mark them."""
     if suffix in _BY_SUFFIX and (head.strip() or suffix == ".npz"):
         return _BY_SUFFIX[suffix]
@@ -144,7 +194,7 @@ def _recognise(head: bytes, suffix: str, hints: Hints) -> str | None:
     if lines[0].isdigit() and any(map(_DIMACS_HEADER.match, content)):
         return "dimacs-binary"
     if b"\0" in head:
-        raise ValueError(not_text(hints))
+        return None
     if re.match(rb"\s*%%matrixmarket", head, re.IGNORECASE) or (
         content and re.fullmatch(rb"(\d+)\s+\1\s+\d+", content[0]) and suffix == ".mtx"
     ):
@@ -171,12 +221,12 @@ def _has_edge_marks(lines: list[bytes]) -> bool:
     )
 
 
-def _build(listing: _core.Listing) -> Graph:
-    """A weight that is not written is 1, as in DIMACS."""
+def _build(listing: _core.Listing, *, loops: bool = True) -> Graph:
+    """A weight that is not written is 1, as in DIMACS. A matrix has no `loops`."""
     written = listing.weights
     adjacency, looped = listing.build()
     labels = Labels(range(listing.first_id, listing.first_id + adjacency.n))
-    graph = Graph._of(adjacency, labels, looped=looped)
+    graph = Graph._of(adjacency, labels, looped=looped if loops else looped[:0])
     return Graph(graph, weights=(weight(text or "1") for text in written)) if written else graph
 
 
@@ -188,37 +238,29 @@ def _read_graph6(data: bytes) -> Iterator[Graph]:
             yield graph
 
 
-def _read_bare_rows(data: bytes, hints: Hints) -> Graph:
-    """An edge list, or METIS or MatrixMarket under another name."""
+def _unmarked(data: bytes, hints: Hints) -> str | None:
+    """METIS or MatrixMarket under another name, or else None."""
     first = _CONTENT_LINE.search(data)
     counts = first[1].split() if first else []
-    ours = data.startswith(b"# Nodes:")
-    if ours or hints.header is not None or hints.columns or not all(map(bytes.isdigit, counts)):
-        return read_edge_list(data, hints)
-    if len(counts) == 3 and counts[0] == counts[1] != b"0":
-        entries = sum(1 for _ in _CONTENT_LINE.finditer(data)) - 1
-        if entries == int(counts[2]) and (matrix := _attempt(_core.read_matrix_market, data)):
-            return _unless_edge_list(matrix, "MatrixMarket", "mtx", data, hints)
-    metis = _attempt(_core.read_metis, data)
-    if metis is None or metis.n == 0 or metis.loops_dropped or metis.m != int(counts[1]):
-        return read_edge_list(data, hints)
-    return _unless_edge_list(metis, "METIS", "metis", data, hints)
-
-
-def _unless_edge_list(graph: Graph, name: str, format: str, data: bytes, hints: Hints) -> Graph:
-    """The graph, unless every row, with the first, could be an edge."""
-    widths = {len(line[1].split()) for line in _CONTENT_LINE.finditer(data)}
-    if len(widths) > 1:
-        return graph
-    raise ValueError(
-        f"it reads both as {name} and as an edge list; give {hints.option('format', format)} "
-        f"or {hints.option('format', 'edgelist')}"
-    )
-
-
-def _attempt(reader: Callable[[bytes], _core.Listing], data: bytes) -> Graph | None:
-    try:
-        listing = reader(data)
-    except ValueError:
+    if (
+        data.startswith(b"# Nodes:")
+        or hints.header is not None
+        or not all(map(bytes.isdigit, counts))
+    ):
         return None
-    return _build(listing)
+    format = None
+    with contextlib.suppress(ValueError):
+        if len(counts) == 3 and counts[0] == counts[1] != b"0":
+            if sum(1 for _ in _CONTENT_LINE.finditer(data)) - 1 == int(counts[2]):
+                _core.read_matrix_market(data)
+                format = "mtx"
+    with contextlib.suppress(ValueError):
+        metis = None if format else _build(_core.read_metis(data))
+        if metis and metis.n and not metis.loops_dropped and metis.m == int(counts[1]):
+            format = "metis"
+    if format and len({len(line[1].split()) for line in _CONTENT_LINE.finditer(data)}) == 1:
+        raise ValueError(
+            f"it reads both in the format {format} and as an edge list; give "
+            f"{hints.option('format', format)} or {hints.option('format', 'edgelist')}"
+        )
+    return format

@@ -9,11 +9,13 @@ import numpy as np
 
 from .. import _core
 from ..graph import SET_ASIDE, Graph, as_weighted_graph
-from ..labels import Labels, show
+from ..graph.labels import Labels, show
 from .archives import as_archive
 from .cells import escape
-from .edge_list import VERBATIM
 from .files import FilePath, format_suffix, replacing
+
+# The comment in a file of ours whose rows are names between blanks, whatever else they look like.
+VERBATIM = "# Names, separated by blanks"
 
 DELIMITERS = {".csv": ",", ".tsv": "\t"}
 WRITTEN_FORMATS = ("dimacs", "metis", "pace", "edgelist", "npz", "lp")
@@ -93,8 +95,8 @@ def _integer_program(graph: Graph) -> list[str]:
     weights = [1] * graph.n if graph.weights is None else graph.weights.tolist()
     shown = (weight if isinstance(weight, int) else float(weight) for weight in weights)
     objective = [f"{weight:+} {name}" for weight, name in zip(shown, names, strict=True)]
-    groups = int(graph._memberships[:, 1].max(initial=-1)) + 1
-    members, offsets = _core.cover_edges(graph._adjacency, groups, graph._memberships)
+    groups = int(graph._origin.memberships[:, 1].max(initial=-1)) + 1
+    members, offsets = _core.cover_edges(graph._adjacency, groups, graph._origin.memberships)
     terms = [f"+ {names[v]}" for v in members.tolist()]
     cliques = (terms[a:b] for a, b in itertools.pairwise(offsets.tolist()) if b - a > 1)
     constraints = "".join(f" c{i}: {wrapped(row)} <= 1\n" for i, row in enumerate(cliques, 1))

@@ -9,7 +9,7 @@ from .. import _core
 from .._arguments import Progress, natural, progress_reporter
 from .._core import OutOfReach
 from ..graph import as_graph, as_weighted_graph
-from ..weights import Number
+from ..graph.weights import Number
 from .fugacities import Support
 from .tables import Tables, suggesting
 

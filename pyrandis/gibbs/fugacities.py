@@ -9,7 +9,7 @@ import numpy as np
 
 from .._arguments import real
 from ..graph import Graph, as_graph, as_weighted_graph
-from ..labels import Indices, show
+from ..graph.labels import Indices, show
 
 
 class Support:

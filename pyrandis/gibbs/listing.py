@@ -6,7 +6,7 @@ from typing import Any
 from .. import _core
 from .._arguments import natural
 from ..graph import Graph, as_graph, as_weighted_graph
-from ..labels import Indices, Vertices
+from ..graph.labels import Indices, Vertices
 from .tables import resolve_memory
 
 # A graph whose circuit fits this is ranked through it, and any other by the solver. More makes the

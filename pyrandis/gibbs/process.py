@@ -18,7 +18,7 @@ from .._arguments import (
     resolve_threads,
 )
 from ..graph import Graph, as_graph
-from ..labels import Indices, Vertices
+from ..graph.labels import Indices, Vertices
 
 # The rejection-free form waits at most 2^62 steps, and no run may outlast such a wait.
 MAX_STEPS = 10**18

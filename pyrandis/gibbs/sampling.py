@@ -16,7 +16,7 @@ from .._arguments import (
     resolve_threads,
 )
 from ..graph import Graph, as_graph, as_weighted_graph
-from ..labels import Indices, Vertices
+from ..graph.labels import Indices, Vertices
 from .fugacities import Support
 from .listing import split
 from .tables import resolve_memory, suggesting

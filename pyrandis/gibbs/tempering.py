@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from .. import _core
 from .._arguments import Progress, natural, progress_reporter, real, resolve_seed, resolve_threads
 from ..graph import as_graph
-from ..labels import Indices, Vertices
+from ..graph.labels import Indices, Vertices
 from .process import MAX_STEPS, most_chains, recording_times
 
 

@@ -10,7 +10,7 @@ import numpy as np
 from .. import _core
 from .._arguments import resolve_seed
 from ..graph import Graph, as_graph
-from ..labels import Indices, Vertices, show
+from ..graph.labels import Indices, Vertices, show
 
 
 @dataclass(frozen=True, eq=False)

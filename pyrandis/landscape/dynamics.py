@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from .._arguments import decimal
 from ..gibbs.process import metropolis
 from ..graph import as_graph
-from ..labels import Indices
+from ..graph.labels import Indices
 
 
 def chain_overlaps(

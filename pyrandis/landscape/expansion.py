@@ -10,7 +10,7 @@ import numpy as np
 from .. import _core
 from .._arguments import decimal, real, resolve_seed, resolve_threads
 from ..graph import Graph, as_graph
-from ..labels import Indices, Labels, Vertices
+from ..graph.labels import Indices, Labels, Vertices
 from ..search import EffortOptions, with_defaults
 
 

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from .. import _core
 from .._arguments import decimal, natural, real
 from ..graph import Graph, as_graph
-from ..labels import Indices, Vertices
+from ..graph.labels import Indices, Vertices
 
 MAX_SETS = 5_000_000
 

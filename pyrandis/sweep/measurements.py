@@ -17,7 +17,7 @@ from ..gibbs import counting, listing, process
 from ..gibbs.beliefs import belief_propagation
 from ..gibbs.mixing import has_settled, mixing_time
 from ..graph import Graph
-from ..labels import Indices
+from ..graph.labels import Indices
 from .timing import time_to_solution
 
 Result: TypeAlias = dict[str, Any]

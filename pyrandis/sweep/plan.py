@@ -11,8 +11,7 @@ from typing import Any
 
 from .._arguments import decimal, natural, real
 from ..families import FAMILIES
-from ..formats.files import FilePath, load, naming
-from ..formats.tables import Hints
+from ..formats.files import FilePath, Hints, load, naming
 from ..search import METHODS
 from .functions import freeze
 from .grid import axes_of, digest, points, seed_of

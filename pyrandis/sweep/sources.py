@@ -14,14 +14,14 @@ from .._arguments import flag
 from ..families import FAMILIES, check_parameters, generate
 from ..formats import read
 from ..graph import Graph, as_weighted_graph
-from ..labels import Vertices
+from ..graph.labels import Vertices
 from .functions import freeze
 from .grid import axes_of, points, seed_of
 
 # A condition on n that so many draws do not meet is taken to be impossible.
 MAX_DRAWS = 10_000
 
-_FILE_KEYS = ("files", "format", "header", "columns", "encoding", "sheet", "unweighted")
+_FILE_KEYS = ("files", *list(inspect.signature(read).parameters)[1:], "unweighted")
 
 
 class Made(NamedTuple):

@@ -52,8 +52,8 @@ def test_groups(text):
     [
         ("first,second\nann,bo\n", "may be a header or a group"),
         ('group,members\nA,"ann,bo"\n', "a cell of its own"),
-        ("room,event,remarks\nA,ann,late\n", "which columns hold members"),
-        ("A: ann bo\nbo cy\n", "name all groups"),
+        ("room,event,remarks\nA,ann,late\n", "which columns hold a group and its member"),
+        ("A: ann bo\nbo cy\n", "name all rows"),
         ("group,member\nA,ann\n,bo\n", "name of its group"),
         ("0,1,2\n4,0,5\n3,1,5\n", "may be a header or a group"),
     ],
@@ -135,12 +135,12 @@ def test_graphml_and_gml(format, names):
 
 
 def test_workbooks(command):
-    edges = pd.DataFrame({"source": ["NA", "b, c"], "target": ["b, c", "007"]})
+    edges = pd.DataFrame({"source": ["ann", "b, c"], "target": ["b, c", "007"]})
     edges.to_excel("one.xlsx")
     assert ri.read("one.xlsx").edges().tolist() == edges.to_numpy().tolist()
     with pd.ExcelWriter("two.xlsx") as book:
         edges.to_excel(book, sheet_name="clashes", index=False, startrow=2, startcol=1)
-        worth = pd.Series({"NA": 1, "b, c": 2.5, "007": 1}, name="weight")
+        worth = pd.Series({"ann": 1, "b, c": 2.5, "007": 1}, name="weight")
         worth.to_excel(book, sheet_name="worth")
     assert "--sheet clashes" in command("solve two.xlsx").err
     line = "solve two.xlsx --sheet clashes --weights two.xlsx --weights-sheet worth"

@@ -47,7 +47,7 @@ def test_weights_for_numbered_vertices(command):
         ("Bob,4\n#5,1\n", "line 2: '#5 1' may be a row or a comment"),
         ("0,Bob,4\n", "does not show which columns"),
         ("Bob,4\nTotal,4\n", "may be a total"),
-        ('Bob,heavy\n"Smith, J",1\n=1+1,1\n', "vertex 'Bob' must be a finite number"),
+        ('"Smith, J",1\nBob,heavy\n=1+1,1\n', "vertex 'Bob' must be a finite number"),
     ],
 )
 def test_a_faulty_table_of_weights(command, table, message):
@@ -97,7 +97,7 @@ CASES = Path(__file__).parents[1] / "data/cases"
 @pytest.mark.parametrize(
     ("name", "message", "options", "weight"),
     [
-        ("year", "may be a header or a weight", "--weights-header", 5),
+        ("year", None, "", 5),
         ("total", "may be a total", None, None),
         ("thousands", "decimal mark or a thousands", "--weights-decimal comma", 2700),
         ("thousands", "--weights-decimal point", "--weights-decimal point", 900),
@@ -146,7 +146,7 @@ def test_the_command_says_how_it_read(command):
     outcome = command("solve g.csv --weights w.txt --json")
     assert outcome.json["vertices"] == [20, 30]
     assert outcome.err.splitlines() == [
-        "pyrandis: g.csv: header in line 2; columns 'from' and 'to'",
+        "pyrandis: g.csv: header in line 2; columns 'from' and 'to'; not used: 'id'",
         "pyrandis: w.txt: no header; columns 0 and 1",
         "pyrandis: isolated vertices that come only from the weights (1): 30",
     ]
@@ -166,11 +166,11 @@ def test_options_for_a_set(command):
 @pytest.mark.parametrize(
     ("option", "table", "message"),
     [
-        ("--weights", ",node,weight\n0,1,5\n1,2,6\n2,3,7\n", "no weight of vertex 0"),
+        ("--weights", ",node,weight\n0,1,5\n1,2,6\n2,3,7\n", "line 4: '2 3 7' has a weight"),
         ("--weights", "node,year,price\n0,2020,$5\n1,2021,$6\n2,2022,$7\n", "which columns"),
         ("--weights", ",node\n0,2\n1,1\n2,0\n", "which columns"),
         ("--weights", "cost,item\n2,0\n0,1\n1,2\n", "which columns"),
-        ("--start", ",weight\n0,1\n2,1\n", "several columns"),
+        ("--start", ",weight\n0,1\n2,1\n", "must hold one set"),
         ("--no-set-header --set-columns 2 --start", "0,1\n2,0\n", "the table has 2"),
         ("--start", '{"vertices": [0], "first_vertex": "a"}', "must be a whole number"),
     ],

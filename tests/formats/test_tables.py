@@ -2,6 +2,7 @@
 
 import ast
 import csv
+import math
 import random
 import re
 from pathlib import Path
@@ -33,7 +34,7 @@ CASES = Path(__file__).parents[1] / "data/cases"
         ("kinship.kin0", {"columns": ["IID1", "IID2"]}, 4, 5),
         ("kinship.kin0", {"columns": [1, 3]}, 4, 5),
         ("matrix-named.csv", {}, 5, 5),
-        ("matrix-weighted.csv", {}, 4, 4),
+        ("matrix-weighted.csv", {"above": 0}, 4, 4),
         ("neighbours.txt", {"format": "adjacency"}, 10, 15),
         ("ragged.csv", {"format": "adjacency"}, 4, 4),
         ("tuples.edgelist", {}, 4, 4),
@@ -54,7 +55,8 @@ def test_cases_that_are_read(name, options, n, m):
         ("first-name-hash.csv", "line 1: .* may be a row or a comment"),
         ("kinship.kin0", "--columns FID1,FID2.*--columns IID1,IID2"),
         ("neighbours.txt", "may count the rows.*--format adjacency"),
-        ("ragged.csv", "line 2: .*--format adjacency.*--format groups"),
+        ("ragged.csv", "line 1: .*--format adjacency.*--format groups"),
+        ("matrix-weighted.csv", "most pairs .* give above=0"),
         ("out.two-sides", "each side"),
         ("out.cut-short", "announces 9 edges but the file has 2"),
         ("out.dynamic", "remove edges"),
@@ -213,7 +215,8 @@ def test_the_right_graph_or_a_refusal(tmp_path, writer):
         if graph:
             assert (as_text(graph), graph.n) == (expected, len(set().union(*expected))), seed
             continue
-        assert writer not in ALWAYS_READ, (seed, refusal)
+        complete = len(expected) >= 0.9 * math.comb(len(set().union(*expected)), 2)
+        assert writer not in ALWAYS_READ or (complete and "every pair" in refusal), (seed, refusal)
         refusals += 1
         if not re.search(r"(?m)^[#%]", path.read_text()):
             assert expected in map(as_text, readings(path)), (seed, refusal)
@@ -297,7 +300,7 @@ def test_tuples_in_networkx_lists(tmp_path):
         ("# Nodes: 99999999999999999999 Edges: 1\n1 2\n", None),
         ('"source","target","note"\n"1","a","b",""\n"2","b","c",""\n', "a-b b-c"),
         (" source target type\n0 u v \n1 v w x\n", "u-v v-w"),
-        ("source target type\n1 3 \n2 3 friend\n1 2 \n", "1-2 1-3 2-3"),
+        ("source target type\n1 3 \n2 3 friend\n1 4 \n", "1-3 1-4 2-3"),
         ("source,target\n% fat,age\nage,bmi\n# age,bmi\n", "% fat-age age-bmi"),
         ('source,target\n5" a,6" b\n', '5" a-6" b'),
         ("30  14\n30\t33\n3\t30\n33\t3\n", "3-30 3-33 14-30 30-33"),

@@ -14,7 +14,7 @@ from oracles import edge_set
 
 import pyrandis as ri
 
-RELEASED = Path(__file__).parents[1] / "data/released"
+RELEASED = Path(__file__).parents[1] / "data/released/0.1.0"
 
 WORDS = [
     "source",

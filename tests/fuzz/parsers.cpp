@@ -1,6 +1,5 @@
 // A libFuzzer target: each parser must either refuse its input or give a graph.
 #include "pyrandis/formats/dimacs.hpp"
-#include "pyrandis/formats/edge_list.hpp"
 #include "pyrandis/formats/graph6.hpp"
 #include "pyrandis/formats/matrix_market.hpp"
 #include "pyrandis/formats/metis.hpp"
@@ -9,8 +8,6 @@ extern "C" int LLVMFuzzerTestOneInput(const char* bytes, std::size_t size) {
     using namespace pyrandis;
     const std::string_view data(bytes, size);
     const Control control;
-    for (const char delimiter : {' ', ','})
-        read_id_pairs(data, 1, delimiter, 2 + size % 2, control);
     for (const auto read :
          {read_dimacs, read_binary_dimacs, read_metis, read_matrix_market, read_graph6}) {
         Listing listing;

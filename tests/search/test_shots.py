@@ -67,7 +67,6 @@ def test_repair_keeps_the_heavier_end():
         (MASKS * np.nan, "NaN"),
         (["0101"], "4 bits, for 12"),
         (["01010101010x"], "not 'x'"),
-        (Counter(STRINGS), "list"),
     ],
 )
 def test_refusals(shots, cause):

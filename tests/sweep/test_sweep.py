@@ -246,8 +246,8 @@ def test_an_edit_anywhere_behind_a_function_runs_it_again(tmp_path):
 
 
 def test_results_of_two_versions_mix_only_by_choice(command):
-    shutil.copytree(ROOT / "tests/data/released/sweep", "out")
-    plan = (ROOT / "tests/data/released/plan.toml").read_text()
+    shutil.copytree(ROOT / "tests/data/released/0.1.0/sweep", "out")
+    plan = (ROOT / "tests/data/released/0.1.0/plan.toml").read_text()
     Path("plan.toml").write_text(plan)
     assert command("sweep plan.toml out --json").json["done_before"] == 4
     Path("plan.toml").write_text(plan.replace("repeats = 2", "repeats = 3"))

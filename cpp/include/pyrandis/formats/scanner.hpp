@@ -70,8 +70,8 @@ class Scanner {
         return {begin, next_};
     }
 
-    /// The next field if it is a whole number below 10^18. It may also end at one of `delimiters`.
-    std::optional<std::uint64_t> try_natural(std::string_view delimiters = {}) {
+    /// The next field if it is a whole number below 10^18.
+    std::optional<std::uint64_t> try_natural() {
         peek();
         const char* position = next_;
         std::uint64_t value = 0;
@@ -82,8 +82,7 @@ class Scanner {
             value = 10 * value + static_cast<unsigned>(*position - '0');
         }
         if (position == next_ || position - next_ > 18) return std::nullopt;
-        if (!at_field_end(position) && std::ranges::count(delimiters, *position) == 0)
-            return std::nullopt;
+        if (!at_field_end(position)) return std::nullopt;
         next_ = position;
         return value;
     }

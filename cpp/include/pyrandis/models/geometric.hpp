@@ -103,8 +103,15 @@ inline double chance_within(double r) { return r * r * (std::numbers::pi - r * 8
 }  // namespace detail
 
 /// Points are adjacent if their distance is at most the radius. It is widened by a billionth, so
-/// that rounding does not decide the edges of a lattice whose spacing is the radius.
-inline Graph from_points(const Points& points, double radius, const Control& control) {
+/// that arithmetic does not decide the edges of a lattice whose spacing is the radius. Rounded
+/// coordinates may have lengthened a distance by `rounding`. The pairs that far beyond the radius
+/// are adjacent too if they are many more than chance would put there, as in such a lattice.
+inline Graph from_points(const Points& points, double radius, const Control& control,
+                         double rounding = 0) {
+    // More saves lattices that were rounded more coarsely, and joins more that are truly apart.
+    constexpr double most_widening = 1e-3;
+    // More spares more scattered points, and misses lattices with few edges at the radius.
+    constexpr double beyond_chance = 10;
     require(points.dimension > 0, "points must have at least one coordinate");
     require(radius >= 0, "radius must be at least 0, not ", radius);
     require(std::ranges::all_of(points.coordinates, [](double x) { return std::isfinite(x); }),
@@ -112,17 +119,24 @@ inline Graph from_points(const Points& points, double radius, const Control& con
     const std::uint64_t n = points.size();
     require_within_limits(n, 0);
     const double reach = std::max(radius * (1 + 1e-9), std::numeric_limits<double>::denorm_min());
-    const detail::Cells cells(points, reach, control);
+    const double widening = std::min(rounding / reach, most_widening);
+    const double widened_square = (1 + widening) * (1 + widening);
+    const detail::Cells cells(points, reach * (1 + widening), control);
     if (points.dimension <= 3) require_within_limits(n, cells.least_edges());
     Buffer<Edge> edges;
+    Buffer<Edge> doubtful;
     cells.for_each_pair(control, [&](Vertex u, Vertex v) {
         double square = 0;
-        for (std::size_t axis = 0; axis < points.dimension && square <= 1; ++axis) {
+        for (std::size_t axis = 0; axis < points.dimension && square <= widened_square; ++axis) {
             const double gap = (points.at(u, axis) - points.at(v, axis)) / reach;
             square += gap * gap;
         }
-        if (square <= 1) add_edge(edges, n, {u, v});
+        if (square <= widened_square) add_edge(square <= 1 ? edges : doubtful, n, {u, v});
     });
+    const double by_chance = widening * static_cast<double>(points.dimension * edges.size());
+    if (static_cast<double>(doubtful.size()) > beyond_chance * by_chance) {
+        for (const Edge edge : doubtful) add_edge(edges, n, edge);
+    }
     return from_edges(n, std::move(edges), control);
 }
 

@@ -6,19 +6,15 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from . import _core, constructors
-from ._arguments import natural
+from .. import _core
+from .._arguments import natural
+from . import constructors
+from .arrays import advice
 from .batches import as_batch
-from .conversions import (
-    Source,
-    advice,
-    as_mapping,
-    from_edges,
-    from_library,
-    library_of,
-    weight_values,
-)
+from .conversions import as_source, as_weights, library_of, weight_values
 from .labels import Indices, Labels, Vertices, show
+from .measurements import Threshold
+from .source import Formula, Origin, Source
 from .weights import Weights
 
 SET_ASIDE = "to set them aside, use Graph(graph, weights=False) or --unweighted"
@@ -28,44 +24,45 @@ class Graph:
     """An immutable simple graph. Repeated edges are merged, and loops and directions dropped.
 
     Args:
-        edges: Pairs of vertices, a NetworkX, igraph or rustworkx graph, or a SciPy sparse matrix.
-            In pairs, integers are the vertices 0 to n - 1 and anything else is a label. In a
-            pandas table without `n`, integers are labels too.
-        n: The number of vertices, if more than the pairs show. Integer pairs that leave out nine
-            in ten of the vertices need it.
-        weights: A number for each vertex, in the order of the source's vertices; a mapping from
-            vertices to numbers, or such pairs; the name of a node attribute; or False for none.
-            By default the node attribute "weight" is used if there is one. Beside pairs of labels,
-            a mapping's further keys are isolated vertices.
+        edges: Pairs of vertices, a data frame of them, a NetworkX, igraph or rustworkx graph, or a
+            SciPy sparse matrix. In pairs, integers are the vertices 0 to n - 1 and anything else
+            is a label. In a data frame without `n`, integers are labels too.
+        n: The number of vertices. Integer pairs that leave out a number need it, or `vertices`.
+        weights: A mapping from vertices to numbers, or such pairs; a number for each vertex, in
+            vertex order; the name of a node attribute; or False for none. By default the node
+            attribute "weight" is used if there is one. Beside pairs of labels, a mapping's
+            further keys are isolated vertices.
+        vertices: Every label, in vertex order. Those without an edge are isolated.
     """
 
     _adjacency: _core.Graph
     _labels: Labels
     _weights: Weights | None = None
-    _origin: dict[str, Any]
+    _origin: Origin
 
-    def __init__(self, edges: Any, n: int | None = None, weights: Any = None) -> None:
-        n, weights = n if n is None else natural("n", n), as_mapping(weights)
+    def __init__(
+        self, edges: Any, n: int | None = None, weights: Any = None, *, vertices: Any = None
+    ) -> None:
+        n = None if n is None else natural("n", n)
         if isinstance(edges, Graph):
-            self._adopt(edges._adjacency, edges._labels, **edges._origin)
-            self._weights = edges._weights if weights is None else None
-            source, places = Source(edges._labels.values, np.empty(0, np.int64)), None
-        else:
-            given = edges if isinstance(edges, Source) else from_library(edges)
-            source = given or from_edges(edges, n, weights)
-            places = self._take(source)
+            if weights is None and vertices is None:
+                self._weights = edges._weights
+            elif weights is None and edges.weights is not None:
+                weights = zip(edges._labels.values, edges.weights.tolist(), strict=True)
+            edges = Source(edges._labels, edges._adjacency, edges._origin)
+        weights = as_weights(weights)
+        source = as_source(edges, n, weights, vertices)
+        self._adjacency, self._labels, self._origin = source.adjacency, source.labels, source.origin
         if n not in {None, self.n}:
             raise ValueError(f"n is {n} but the graph has {self.n} vertices")
         if (values := weight_values(source, weights)) is not None:
-            if places is not None and len(values) == self.n:
-                values = [values[i] for i in np.argsort(places)]
             self._weights = Weights(values, self._labels)
 
     @staticmethod
     def from_points(points: Any, radius: float, weights: Any = None) -> "Graph":
         """Points, in any dimension, are adjacent if their distance is at most the radius.
 
-        They are the rows of an array or pandas table, or the values of a mapping from labels.
+        They are the rows of an array or data frame, or the values of a mapping from labels.
         """
         return Graph(constructors.of_points(points, radius), weights=weights)
 
@@ -75,73 +72,32 @@ class Graph:
 
         The vertices are the members, whether numbers or names, and any others that have a weight.
         """
-        weights = as_mapping(weights)
+        weights = as_weights(weights)
         return Graph(constructors.of_groups(groups, weights), weights=weights)
 
     @staticmethod
-    def from_matrix(a: Any, weights: Any = None) -> "Graph":
-        """An entry other than zero is an edge, in a dense or sparse matrix or a pandas table."""
-        return Graph(constructors.of_matrix(a), weights=weights)
+    def from_matrix(
+        a: Any, weights: Any = None, *, above: float | None = None, below: float | None = None
+    ) -> "Graph":
+        """From a dense or sparse matrix, or a square data frame. The diagonal is not used.
+
+        Two items conflict if their entry is greater than `above` or less than `below`. Of a sparse
+        matrix, only the stored entries count. With neither, an entry other than zero is an edge,
+        and a matrix that seems to hold measurements is refused.
+        """
+        return Graph(constructors.of_matrix(a, Threshold.of(above, below)), weights=weights)
 
     @staticmethod
     def from_edge_index(edge_index: Any, n: int, weights: Any = None) -> "Graph":
         """From an array or tensor of shape (2, m), as PyTorch Geometric has it."""
         return Graph(constructors.of_edge_index(edge_index, n), weights=weights)
 
-    def _take(self, source: Source) -> Indices | None:
-        """Returns the index of each of the source's nodes, if they are not in vertex order."""
-        labels, places = Labels.of(source.nodes)
-        if places is not None and (places == np.arange(len(places))).all():
-            places = None
-        ends, adjacency = source.ends, source.adjacency
-        coordinates, memberships = source.coordinates, source.memberships
-        if places is not None:
-            ends, adjacency = places[adjacency.edges() if adjacency else ends], None
-            if coordinates is not None:
-                coordinates = coordinates[np.argsort(places)]
-            if memberships is not None:
-                memberships = np.column_stack([places[memberships[:, 0]], memberships[:, 1]])
-        self._adopt(
-            adjacency or _core.Graph(len(labels), ends),
-            labels,
-            looped=_looped(ends),
-            coordinates=coordinates,
-            memberships=memberships,
-        )
-        return places
-
-    def _adopt(self, adjacency: _core.Graph, labels: Labels | None = None, **origin: Any) -> None:
-        self._adjacency = adjacency
-        self._labels = Labels(range(adjacency.n)) if labels is None else labels
-        self._origin = {name: value for name, value in origin.items() if value is not None}
-
     @classmethod
     def _of(cls, adjacency: _core.Graph, labels: Labels | None = None, **origin: Any) -> "Graph":
         graph = cls.__new__(cls)
-        graph._adopt(adjacency, labels, **origin)
+        graph._adjacency, graph._origin = adjacency, Origin(**origin)
+        graph._labels = Labels(range(adjacency.n)) if labels is None else labels
         return graph
-
-    @classmethod
-    def _from_pairs(cls, labels: Labels, pairs: Indices, **origin: Any) -> "Graph":
-        return cls._of(_core.Graph(len(labels), pairs), labels, looped=_looped(pairs), **origin)
-
-    def _with_vertices(self, further: list[Any]) -> "Graph":
-        """With further isolated vertices, and no weights."""
-        pairs = np.vstack([self._adjacency.edges(), np.column_stack([self._looped] * 2)])
-        nodes = [*self.vertices().tolist(), *further]
-        return Graph(Source(nodes, pairs, memberships=self._origin.get("memberships")))
-
-    @property
-    def _memberships(self) -> Indices:
-        """Pairs of a vertex and the number of a group that has it."""
-        memberships: Indices = self._origin.get("memberships", np.empty((0, 2), np.int64))
-        return memberships
-
-    @property
-    def _looped(self) -> Indices:
-        """The vertices that had a loop in the source."""
-        looped: Indices = self._origin.get("looped", np.empty(0, np.int64))
-        return looped
 
     @property
     def n(self) -> int:
@@ -161,17 +117,17 @@ class Graph:
     @property
     def seed(self) -> int | None:
         """The seed of a generated graph."""
-        return self._origin.get("seed")
+        return self._origin.seed
 
     @property
     def model(self) -> str | None:
         """The name of the function that generated the graph."""
-        return self._origin.get("model")
+        return self._origin.model
 
     @property
     def coordinates(self) -> Vertices | None:
         """A row for each vertex in vertex order, if the graph was made from points."""
-        points: Vertices | None = self._origin.get("coordinates")
+        points = self._origin.coordinates
         if points is not None:
             points.flags.writeable = False
         return points
@@ -179,7 +135,7 @@ class Graph:
     @property
     def loops_dropped(self) -> int:
         """How many vertices had a self-loop in the source of the graph."""
-        return int(self._origin.get("loops_dropped", len(self._looped)))
+        return self._origin.loops_dropped + len(self._origin.looped)
 
     def vertices(self) -> Vertices:
         """The labels of all vertices, in vertex order."""
@@ -206,9 +162,10 @@ class Graph:
     def subgraph(self, vertices: Iterable[Any]) -> "Graph":
         """The graph on some of the vertices, with their labels, weights and coordinates."""
         kept = self._set(vertices, "vertices")
-        labels = Labels(self._labels.at(kept))
-        looped = np.flatnonzero(np.isin(kept, self._looped))
-        pairs = self._memberships[np.isin(self._memberships[:, 0], kept)]
+        ids, memberships = self._labels.ids, self._origin.memberships
+        labels = Labels(self._labels.at(kept), ids and Labels(ids.at(kept)))
+        looped = np.flatnonzero(np.isin(kept, self._origin.looped))
+        pairs = memberships[np.isin(memberships[:, 0], kept)]
         graph = Graph._of(
             self._adjacency.subgraph(kept),
             labels,
@@ -261,8 +218,9 @@ class Graph:
         """The number of edges inside each of a batch of sets, or inside one.
 
         Args:
-            masks: An array of shape (B, n) or (n,) with 0 and 1 in vertex order, anything that
-                NumPy converts to one, or strings of n bits.
+            masks: An array of shape (B, n) or (n,) with 0 and 1 in vertex order, strings of n
+                bits, or their counts. A data frame or a dimod SampleSet is read by its names.
+                A shot that was seen several times has as many rows.
         """
         array = as_batch(masks, self._labels, "masks", bits=True)
         counts = _core.conflicts(self._adjacency, np.atleast_2d(array))
@@ -271,9 +229,9 @@ class Graph:
     def assignment(self, vertices: Iterable[Any]) -> Indices:
         """For the graph of a CNF file and a set with a vertex of each clause: the literals, such
         as 1, -2, 3, that satisfy the formula. A variable that the set leaves open is false."""
-        if "formula" not in self._origin:
+        if self._origin.formula is None:
             raise ValueError("only a graph that was read from a CNF file has an assignment")
-        variables, clauses, literals = self._origin["formula"]
+        variables, clauses, literals = self._origin.formula
         chosen = literals[self._independent_set(vertices, "vertices")]
         if len(chosen) < clauses:
             raise ValueError(f"the set satisfies only {len(chosen)} of the {clauses} clauses")
@@ -301,7 +259,7 @@ class Graph:
         indices = np.sort(self._labels.indices(() if vertices is None else vertices, name))
         repeats = self._labels.at(indices[1:][indices[1:] == indices[:-1]])
         if len(repeats):
-            hint = "; for a 0/1 vector, use numpy.flatnonzero" if len(indices) == self.n else ""
+            hint = "; for a 0/1 vector, use graph.vertices()[bits == 1]" * (len(indices) == self.n)
             raise ValueError(f"{name} lists vertex {show(repeats[0])} more than once{hint}")
         return indices
 
@@ -324,23 +282,23 @@ class Graph:
         return f"<Graph: {', '.join(parts)}>"
 
     def __getstate__(self) -> dict[str, Any]:
+        formula, ids = self._origin.formula, self._labels.ids
         return {
             "version": 1,
             "edges": self._adjacency.edges().astype(np.uint32),
             "labels": self._labels.values,
+            "ids": ids and ids.values,
             "weights": self.weights,
-            "origin": self._origin,
+            "origin": {**vars(self._origin), "formula": formula and tuple(formula)},
         }
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        labels = Labels(state["labels"])
-        self._adopt(_core.Graph(len(labels), state["edges"]), labels, **state["origin"])
+        formula, ids = state["origin"].get("formula"), state.get("ids")
+        self._labels = Labels(state["labels"], None if ids is None else Labels(ids))
+        self._adjacency = _core.Graph(len(self._labels), state["edges"])
+        self._origin = Origin(**{**state["origin"], "formula": formula and Formula(*formula)})
         if state["weights"] is not None:
-            self._weights = Weights(state["weights"], labels)
-
-
-def _looped(pairs: Indices) -> Indices:
-    return np.unique(pairs[pairs[:, 0] == pairs[:, 1], 0])
+            self._weights = Weights(state["weights"], self._labels)
 
 
 def as_weighted_graph(graph: Any, weights: Any = None) -> Graph:

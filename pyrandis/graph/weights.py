@@ -2,20 +2,56 @@
 
 import math
 import numbers
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from decimal import Decimal
 from fractions import Fraction
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
-from . import _core
+from .. import _core
 from .labels import Indices, Labels, show
 
 Number: TypeAlias = int | float | Fraction
 
 NARROW_BITS, WIDE_BITS = _core.weight_bits
+
+
+class _Multiples(NamedTuple):
+    """The whole numbers digits << shifts. Floats become such without an object for each."""
+
+    digits: NDArray[Any]
+    """Of int64, or of Python's integers."""
+    shifts: Indices
+
+    def scaled(self, function: Callable[[NDArray[Any]], NDArray[Any]]) -> "_Multiples":
+        """After a function that commutes with shifting."""
+        return _Multiples(function(self.digits), self.shifts)
+
+    def whole(self) -> NDArray[Any]:
+        return self.digits.astype(object) << self.shifts.astype(object)
+
+    def total(self) -> int:
+        if self.digits.dtype == object:
+            return int(self.whole().sum())
+        total = 0
+        for place, half in ((32, self.digits >> 32), (0, self.digits & 0xFFFFFFFF)):
+            sums = np.zeros(self.shifts.max(initial=0) + 1, np.int64)
+            np.add.at(sums, self.shifts, half)
+            total += sum(part << (shift + place) for shift, part in enumerate(sums.tolist()))
+        return total
+
+    def words(self, bits: int) -> NDArray[np.uint64]:
+        """In two's complement, for numbers whose absolute values sum to so many bits."""
+        digits, shifts = self
+        if digits.dtype == object:
+            high, low = self.whole() >> 64, self.whole()
+            words = np.array(np.column_stack([high, low]) & (2**64 - 1), dtype=np.uint64)
+        else:  # NumPy defines shifts by 64 or more.
+            high = (digits << np.maximum(shifts - 64, 0)) >> np.maximum(64 - shifts, 0)
+            words = np.column_stack([high, digits << shifts]).view(np.uint64)
+        return words[:, 1].copy() if bits <= NARROW_BITS else words
 
 
 class Weights:
@@ -33,31 +69,34 @@ class Weights:
         self.kind: type = Fraction if Fraction in kinds else float if floats else int
 
         self._multiples, self._divisor = _as_multiples(self.values)
-        if int(np.abs(self._multiples).sum()) * self._divisor > 10**300:
+        self._absolute = self._multiples.scaled(np.abs).total()
+        if self._absolute * self._divisor > 10**300:
             raise ValueError("the weights must sum to at most 1e300 in absolute value")
-        positive = np.maximum(self._multiples, 0)
-        bits = int(positive.sum()).bit_length()
+        positive = self._multiples.scaled(lambda digits: np.maximum(digits, 0))
+        bits = positive.total().bit_length()
         # Only weights that differ by some twenty orders of magnitude need a shift. It rounds up,
         # so the core's bound still holds, and a set is called optimal only if it meets that bound.
         self.shift = max(0, bits + 1 - WIDE_BITS)
         self.unit = self._divisor * 2**self.shift
         """The weight that 1 stands for in the core."""
-        shifted = -(-positive.astype(object) >> self.shift) if self.shift else positive
-        self.words = _as_words(shifted, bits)
+        if self.shift:
+            positive = _Multiples(-(-positive.whole() >> self.shift), 0 * positive.shifts)
+        self.words = positive.words(bits)
         """For the core: one word for each vertex, or a high and a low one."""
 
     def signed_words(self) -> NDArray[np.uint64]:
         """As `words`, for the calls in which every weight counts, to its last digit."""
-        bits = int(np.abs(self._multiples).sum()).bit_length()
+        bits = self._absolute.bit_length()
         if bits >= WIDE_BITS:
             raise _core.OutOfReach(
                 f"telling all sums of these weights apart takes {bits} bits, and the limit is "
                 f"{WIDE_BITS - 1}; round them to fewer digits"
             )
-        return _as_words(self._multiples, bits)
+        return self._multiples.words(bits)
 
     def total(self, indices: Indices | slice) -> Fraction:
-        return int(self._multiples[indices].sum()) * self._divisor
+        digits, shifts = self._multiples
+        return _Multiples(digits[indices], shifts[indices]).total() * self._divisor
 
     def shown(self, value: Fraction, outward: int = 0) -> Number:
         """In the type of the weights. A float is rounded up if `outward` is 1, down if it is -1."""
@@ -71,18 +110,10 @@ class Weights:
         )
 
 
-def _as_words(multiples: NDArray[Any], bits: int) -> NDArray[np.uint64]:
-    """In two's complement, for numbers whose absolute values sum to so many bits."""
-    if bits <= NARROW_BITS:
-        return multiples.astype(np.int64).view(np.uint64)
-    whole = multiples.astype(object)
-    return np.array(np.column_stack([whole >> 64, whole]) & (2**64 - 1), dtype=np.uint64)
-
-
 def _as_array(values: Sequence[Any] | NDArray[Any], labels: Labels) -> NDArray[Any]:
     """Of int64 or float64 where that loses nothing, and otherwise of Python's numbers."""
     if isinstance(values, np.ndarray) and values.ndim == 1:
-        if values.dtype.kind == "i":
+        if values.dtype.kind == "i" and values.min(initial=0) > -(2**63):
             return values.astype(np.int64)
         if values.dtype.kind == "f" and np.isfinite(values).all():
             return values.astype(np.float64)
@@ -97,8 +128,8 @@ def _as_array(values: Sequence[Any] | NDArray[Any], labels: Labels) -> NDArray[A
     return np.array(given, dtype=np.int64 if fits else object)
 
 
-def _as_multiples(values: NDArray[Any]) -> tuple[NDArray[Any], Fraction]:
-    """Whole numbers with no common divisor, as int64 if no sum overflows, and what 1 stands for."""
+def _as_multiples(values: NDArray[Any]) -> tuple[_Multiples, Fraction]:
+    """Whole numbers with no common divisor, and what 1 stands for."""
     multiples, shifts, unit = values, np.zeros(len(values), np.int64), Fraction(1)
     if values.dtype == object:
         ratios = [x.as_integer_ratio() for x in values]
@@ -114,11 +145,7 @@ def _as_multiples(values: NDArray[Any]) -> tuple[NDArray[Any], Fraction]:
     elif values.dtype.kind == "f":
         multiples = values.astype(np.int64)
     divisor = abs(int(np.gcd.reduce(multiples))) or 1 if len(values) else 1
-    multiples = multiples // divisor
-    largest = max(int(multiples.max(initial=0)), -int(multiples.min(initial=0)))
-    fits = (largest << int(shifts.max(initial=0))) * len(values) < 2**63
-    kind = np.int64 if fits else object
-    return multiples.astype(kind) << shifts.astype(kind), unit * divisor
+    return _Multiples(multiples // divisor, shifts), unit * divisor
 
 
 def _number(value: Any, labels: Labels, index: int) -> Number:

@@ -1,0 +1,68 @@
+"""A data frame of pandas, Polars or Arrow, as a table of pairs."""
+
+import contextlib
+from dataclasses import replace
+from typing import Any
+
+import narwhals
+import numpy as np
+import pyarrow as pa
+
+from ..graph.labels import is_missing, number_objects, occur_sorted
+from ..graph.source import Source
+from .cells import Row
+from .columns import Cells, number_names, take, to_cells
+from .ends import find_ends
+from .files import Hints
+from .layout import choose_columns
+from .names import refuse_names
+from .pairs import conflicts
+from .tables import Table, is_filled
+
+
+def read_frame(native: Any, hints: Hints, *, trusted: bool = False) -> Source:
+    """Its lines are counted as in its CSV file. Its labels keep their types."""
+    frame = narwhals.from_native(native, eager_only=True)
+    series, (n, width) = list(frame.iter_columns()), frame.shape
+    if width < 2:
+        raise ValueError("edges must be pairs of vertices, and the data frame has no two columns")
+    texts, kinds = zip(*map(_as_text, series), strict=True)
+    by_row = np.append(np.arange(n)[:, None] + n * np.arange(width), n * width)
+    pool = take(pa.concat_arrays([*texts, to_cells([""])]), by_row)
+    spans = np.array([np.arange(2, n + 2), width * np.arange(n), np.full(n, width)]).T
+    hints = replace(hints, decimal=hints.decimal or ("point" if float in kinds else None))
+    table = Table(hints, ",", b"", pool, spans, Row(1, list(map(str, frame.columns))))
+    columns = choose_columns(table, [2, 3], lambda: find_ends(table, trusted=trusted))
+    cells, held = table.cells(*columns[:2]), {kinds[column] for column in columns[:2]}
+    if not (filled := is_filled(cells)).all():
+        raise ValueError(f"edges: a vertex is missing in row {filled.argmin() // 2}")
+    if held in ({int}, {str}):
+        labels, places = number_names(cells, ids=held == {int}, escaped=False)
+    else:
+        rows = zip(*(_whole(series[column].to_list()) for column in columns[:2]), strict=True)
+        labels, places = number_objects(end for row in rows for end in row)
+    if held == {str} and not trusted:
+        remedy = f"to take all as names, give {hints.option('format', 'edgelist')} in read"
+        refuse_names(table, labels, places, {}, remedy)
+    source = conflicts(table, columns, labels, places.reshape(-1, 2))
+    return replace(source, ordered=occur_sorted(labels, places))
+
+
+def _as_text(series: Any) -> tuple[Cells, type]:
+    """The cells, and whether they were int64, float, str or other objects."""
+    with contextlib.suppress(pa.ArrowException, OverflowError):
+        array = pa.table([series.to_arrow()], ["x"])[0].combine_chunks()
+        array = array.dictionary_decode() if pa.types.is_dictionary(array.type) else array
+        kinds = {"int": int, "string": str, "large_string": str, "double": float, "float": float}
+        kind = next((x for name, x in kinds.items() if str(array.type).startswith(name)), object)
+        return array.cast(pa.large_string()).fill_null(""), kind
+    return to_cells("" if is_missing(x) else str(x) for x in series.to_list()), object
+
+
+def _whole(column: list[Any]) -> list[Any]:
+    """A column of ids becomes floats when it has had a gap."""
+    if not all(isinstance(x, float) and x.is_integer() for x in column):
+        return column
+    if any(abs(x) >= 2**53 for x in column):
+        raise ValueError("edges: ids of 2^53 or more lose digits as floats; load them as integers")
+    return list(map(int, column))

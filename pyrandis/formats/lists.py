@@ -1,0 +1,108 @@
+"""Tables with a list of vertices in each row: a vertex and its neighbours, or a group."""
+
+import re
+from dataclasses import replace
+
+import numpy as np
+
+from ..graph.labels import Indices, Labels
+from ..graph.source import Source
+from .cells import Row
+from .columns import Cells, number_names, take
+from .files import Hints
+from .layout import Kind, choose_columns, index_column, lay_out, only_reading
+from .names import refuse_names
+from .tables import TOP_BYTES, Table, is_filled, split
+
+_NEIGHBORS = re.compile(r"(?i)(neighbou?rs?|adjacen(t|cy)|conflicts).*")
+_GROUP = re.compile(
+    r"(?i)(group|clique|set|constraint|resource|room|machine|slot)s?[ _]?(id|name)?"
+)
+_MEMBER = re.compile(r"(?i)(members?|vertex|vertices|nodes?)[ _]?\d*")
+_KEYED = re.compile(rb"(?m)^([^#%:\r\n][^:\r\n]*):[ \t]*\[?([^\r\n]*?)\]?[ \t]*(?=\r|$)")
+
+
+def _open(data: bytes, hints: Hints, kind: Kind) -> tuple[Table, bool]:
+    """Also whether the rows are like "v: a, b" or "v: [a, b]", in which v becomes a first cell."""
+    top = b"\n".join(
+        x for x in data[:TOP_BYTES].splitlines()[:20] if x.strip() and x[0] not in b"#%"
+    )
+    keyed = bool(re.search(rb":(\s|$)", top)) and not _KEYED.sub(b"", top).strip()
+    if keyed:
+        data = _KEYED.sub(rb'"\1",\2' if b"," in top else rb'"\1" \2', data)
+        kind = replace(kind, headed=lambda _: False)
+    table = lay_out(split(data, hints), replace(kind, ragged=True))
+    if len(table) == 0:
+        raise ValueError("the file has no rows")
+    return table, keyed
+
+
+def _number(table: Table, cells: Cells, rows: Indices, lists: str = "") -> tuple[Labels, Indices]:
+    labels, places = number_names(cells)
+    remedy = "give each vertex a cell of its own, and name all rows as in 'a: b, c' or none"
+    refuse_names(
+        table, labels, places, {"is not one vertex": rf".*:|[\[{{].*{lists}"}, remedy, rows
+    )
+    return labels, places
+
+
+def read_adjacency(data: bytes, hints: Hints) -> Source:
+    kind = Kind("a vertex with its neighbours", lambda _, row: _NEIGHBORS.fullmatch(row.at(1)))
+    table, _ = _open(data, hints, kind)
+    cells, rows, columns = table.filled_cells()
+    first = columns.min()
+    table.refuse(~is_filled(table.cells(first)), "does not begin with a vertex")
+    labels, places = _number(table, cells, rows)
+    pairs = np.column_stack([places[columns == first][rows], places]).compress(columns > first, 0)
+    return Source.of_pairs(labels, pairs, reading=f"neighbours; {table.describe()}", open=True)
+
+
+def _names_groups(table: Table, row: Row) -> bool:
+    return len(row.cells) > 1 and bool(
+        any(map(_GROUP.fullmatch, row.cells)) or _MEMBER.fullmatch(row.at(1))
+    )
+
+
+def _naming_column(table: Table) -> list[int]:
+    """The one that names the groups, if any. The others must be headed alike, as in exam,who1,who2."""
+    stems = {i: re.sub(r"[ _.]?\d+$", "", table.heading(i)) for i in table.used_columns()}
+    first, *rest = headed = [i for i in stems if table.heading(i)] or [0]
+    index = index_column(table.header, table)
+    naming = [i for i in headed if _GROUP.fullmatch(stems.get(i, ""))][:1] or [index] * (
+        index is not None
+    )
+    if (
+        not naming
+        and rest
+        and stems[first] != stems[rest[0]]
+        and (rest[1:] or _MEMBER.fullmatch(stems[rest[0]]))
+    ):
+        naming = [first]
+    if len({stems.get(i) for i in headed if i not in naming}) > 1:
+        only_reading(table, [(first, rest[0]), (rest[0], first)], "a group and its member")
+    return naming
+
+
+def read_groups(data: bytes, hints: Hints) -> Source:
+    """A row may begin with the group's name, as in "room: a, b" or under a heading that says so.
+    Rows with one name are one group."""
+    table, keyed = _open(data, hints, Kind("a group", _names_groups))
+    chosen = (
+        choose_columns(table, [2], list)
+        if hints.columns
+        else [0]
+        if keyed
+        else _naming_column(table)
+    )
+    cells, rows, columns = table.filled_cells()
+    members = np.flatnonzero(columns == chosen[1] if chosen[1:] else ~np.isin(columns, chosen))
+    groups = rows = rows[members]
+    if chosen:
+        table.refuse(~is_filled(table.cells(chosen[0])), "lacks the name of its group")
+        groups = number_names(table.cells(chosen[0]))[1][rows]
+    # Under a heading in the singular, "Smith, J" is one name.
+    plural = not table.header or table.header.cells[-1].lower().endswith("s")
+    lists = "|.*[,;|].*" if plural and len(rows) <= len(table) else ""
+    labels, places = _number(table, take(cells, members), rows, lists)
+    reading = f"groups; {table.describe(*chosen) if hints.columns else table.describe()}"
+    return Source.of_groups(labels, places, groups.astype(np.int64), reading=reading, open=True)

@@ -1,0 +1,107 @@
+"""Batches of another solver's answers: a row for each shot, and a column for each vertex."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .._arguments import natural
+from .arrays import as_array, as_numbers, columns_of, is_frame, with_names
+from .labels import Labels, show
+
+# Braket writes r for an atom in the Rydberg state, which is in the set, and g for one that is not.
+BIT_LETTERS = "01gr"
+
+
+def as_batch(shots: Any, labels: Labels, name: str, *, bits: bool = False) -> NDArray[Any]:
+    """An array of shape (B, n) or (n,) in vertex order, of only 0 and 1 if `bits`."""
+    n = len(labels)
+    array = as_numbers(_in_vertex_order(with_names(shots), labels, name), name)
+    if array.ndim not in {1, 2} or array.shape[-1] != n:
+        turned = "; transpose it" if array.ndim == 2 and len(array) == n else ""
+        raise ValueError(
+            f"{name} must have the shape (B, {n}) or ({n},), with an entry for each vertex, not "
+            f"{array.shape}{turned}"
+        )
+    if array.dtype.kind == "f" and np.isnan(array).any():
+        raise ValueError(
+            f"{name} must not be NaN, as at {np.argwhere(np.isnan(array))[0].tolist()}"
+        )
+    if bits and array.dtype != bool and (other := (array != 0) & (array != 1)).any():
+        raise ValueError(
+            f"{name} must hold only 0 and 1, not {array[other][0]}; say which entries are in the "
+            "set, as in scores > 0.5 or spins == 1"
+        )
+    return array
+
+
+def _in_vertex_order(shots: Any, labels: Labels, name: str) -> Any:
+    n = len(labels)
+    if hasattr(shots, "vartype") and hasattr(shots, "record"):  # dimod's SampleSet.
+        rows = np.repeat(shots.record.sample > 0, shots.record.num_occurrences, axis=0)
+        return rows[:, _columns(list(shots.variables), labels, name)]
+    if is_frame(shots):
+        columns = columns_of(shots)
+        places, values = _columns(list(columns), labels, name), list(columns.values())
+        return np.array([values[i] for i in places]).reshape(len(places), len(shots)).T
+    if hasattr(shots, "items") and len(shots) and not _are_strings([next(iter(shots.items()))[1]]):
+        keys, values = map(list, zip(*shots.items(), strict=True))
+        if (
+            _are_strings(keys)
+            and len(keys[0].replace(" ", "")) == n
+            and keys[0] not in labels.values
+        ):
+            counts = [natural(f"the count of {key}", count) for key, count in shots.items()]
+            return np.repeat(from_bit_strings(keys, n, name), counts, axis=0)
+        return np.asarray(values)[_columns(keys, labels, name)]
+    if isinstance(shots, str):
+        return from_bit_strings([shots], n, name).reshape(n)
+    rows = as_array(shots)
+    if not isinstance(rows, Iterable) or (
+        isinstance(rows, np.ndarray) and rows.dtype.kind in "biuf"
+    ):
+        return rows
+    rows = list(rows)
+    if _are_strings(rows) and (rows or n):
+        return from_bit_strings(rows, n, name)
+    if rows and all(isinstance(row, Mapping) for row in rows):  # As dimod's samples().
+        keys = list(rows[0])
+        keys = [keys[i] for i in _columns(keys, labels, name)]
+        return [[row.get(key) for key in keys] for row in rows]
+    return rows
+
+
+def _are_strings(values: Iterable[Any]) -> bool:
+    return all(isinstance(value, str) for value in values)
+
+
+def _columns(names: Sequence[Any], labels: Labels, name: str) -> list[int]:
+    """The place of each vertex among the names: by label, or else by its index in vertex order.
+    Names that are neither, such as q0 and q1, leave the order as it is."""
+    place = {key: i for i, x in enumerate(names) for key in (str(x), x)}
+    vertices = labels.all().tolist()
+    by_label = [place.get(v, place.get(str(v), -1)) for v in vertices]
+    if -1 not in by_label:
+        return by_label
+    by_index = [place.get(str(index), -1) for index in range(len(labels))]
+    if -1 not in by_index and len(names) == len(labels):
+        return by_index
+    if max(by_label) >= 0:
+        lacking = show(vertices[by_label.index(-1)])
+        raise ValueError(f"{name} names only some of the vertices, and not {lacking}")
+    return list(range(len(names)))
+
+
+def from_bit_strings(strings: Sequence[str], n: int, name: str) -> NDArray[np.bool_]:
+    """Qiskit's blanks between registers are passed over."""
+    strings = [string.replace(" ", "") for string in strings]
+    for string in strings:
+        if len(string) != n:
+            raise ValueError(f"{name}: a string has {len(string)} bits, for {n} vertices")
+    letters = "".join(strings).encode("ascii", "replace")
+    if odd := letters.translate(None, BIT_LETTERS.encode()).decode():
+        remark = "; Braket's e is a site that had no atom, so drop those shots" * (odd[0] == "e")
+        raise ValueError(f"{name} must hold only 0 and 1, or g and r, not {odd[0]!r}{remark}")
+    codes = np.frombuffer(letters, np.uint8).reshape(len(strings), n)
+    return np.asarray((codes == ord("1")) | (codes == ord("r")))

@@ -1,0 +1,123 @@
+"""Graphs that are given as points, groups, a matrix or two rows of ends."""
+
+import math
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .. import _core
+from .._arguments import natural, real
+from .arrays import advice, as_array, as_numbers, columns_of, is_frame, with_names
+from .conversions import from_numbers, from_sparse, library_of, whole_pairs
+from .labels import Labels, is_missing, number_objects, occur_sorted
+from .measurements import Threshold, conflicts_in_matrix
+from .source import Origin, Source
+
+# Coordinates that are written as text commonly keep this many decimals.
+DECIMALS = 6
+
+
+def of_points(points: Any, radius: float) -> Source:
+    points, nodes = with_names(points), None
+    if isinstance(points, Mapping):
+        nodes, points = list(points), list(points.values())
+    elif hasattr(points, "iloc"):
+        nodes = points.index.tolist()
+    array = as_numbers(points, "points").astype(np.float64)
+    if array.ndim == 1:
+        array = array[:, None]
+    if array.ndim != 2:
+        raise ValueError(f"points must have a row for each vertex, not the shape {array.shape}")
+    finite = np.isfinite(array).all(axis=1)
+    if not finite.all():
+        row = finite.argmin()
+        raise ValueError(f"points must be finite, and row {row} is {array[row].tolist()}")
+    labels = Labels.of(nodes or range(len(array)))
+    adjacency = _core.from_points(array, real("radius", radius), _rounding(array))
+    return Source(labels, adjacency, Origin(coordinates=array))
+
+
+def _rounding(points: NDArray[np.float64]) -> float:
+    """How much a distance may have grown, if the coordinates were rounded to decimals or float32."""
+    with np.errstate(over="ignore"):
+        if (points == np.round(points)).all():
+            return 0
+        step = 10.0**-DECIMALS * (points == np.round(points, DECIMALS)).all()
+        if step or (points == points.astype(np.float32)).all():
+            step += np.abs(points).max() * float(np.finfo(np.float32).eps)
+    return float(step) * math.sqrt(points.shape[1])
+
+
+def of_groups(groups: Any, weights: Any) -> Source:
+    """Weights may add vertices: a mapping its keys, and a list the numbers below its length."""
+    rows = groups.values() if isinstance(groups, Mapping) else groups
+    if is_frame(rows) or isinstance(rows, str) or not isinstance(rows, Iterable):
+        raise TypeError(
+            f"groups must be collections of vertices, not {type(groups).__name__}; for a table "
+            "with a member in each row, pass table.groupby('group')['member'].agg(list)"
+        )
+    members: list[Any] = []
+    sizes = []
+    for number, group in enumerate(map(as_array, as_array(rows))):
+        if isinstance(group, str | bytes) or not isinstance(group, Iterable):
+            raise ValueError(f"groups must be collections of vertices, not {group!r}")
+        listed = group.tolist() if isinstance(group, np.ndarray) else list(group)
+        if any(map(is_missing, listed)):
+            raise ValueError(f"groups: a vertex is missing in group {number}, {group!r}")
+        members += listed
+        sizes.append(len(listed))
+
+    further = list(weights) if isinstance(weights, Mapping) else []
+    labels, places = number_objects(members + further)
+    places = places[: len(members)]
+    ordered = occur_sorted(labels, places)
+    if isinstance(weights, list | np.ndarray) and set(members) <= set(range(len(weights))):
+        labels, places, ordered = Labels(range(len(weights))), np.array(members, np.int64), True
+    source = Source.of_groups(labels, places, np.repeat(np.arange(len(sizes)), sizes))
+    return replace(source, ordered=ordered)
+
+
+def of_matrix(matrix: Any, threshold: Threshold | None) -> Source:
+    if library_of(matrix) == "scipy.sparse":
+        return from_sparse(matrix, threshold)
+    matrix, rows, columns = _with_axes(with_names(matrix))
+    array = as_numbers(matrix, "an adjacency matrix")
+    if array.ndim != 2 or array.shape[0] != array.shape[1]:
+        raise ValueError(
+            f"an adjacency matrix must be square, not of shape {array.shape}{advice(array)}"
+        )
+    numbers = list(range(len(array)))
+    rows, columns = rows or numbers, columns or numbers
+    place = {str(name): i for i, name in enumerate(columns)}
+    if rows != columns and place.keys() == set(map(str, rows)):
+        array = array[:, [place[str(name)] for name in rows]]
+    elif rows == numbers:
+        rows = columns
+    elif columns not in (numbers, rows):
+        raise ValueError("the rows and the columns of the matrix name different vertices")
+    labels = Labels.of(rows)
+    return Source.of_pairs(labels, conflicts_in_matrix(array, labels, threshold))
+
+
+def _with_axes(matrix: Any) -> tuple[Any, list[Any], list[Any]]:
+    """The entries, and any names of the rows and of the columns. A data frame may have the names
+    of its rows in its first column."""
+    if not is_frame(matrix):
+        return matrix, [], []
+    columns = columns_of(matrix)
+    rows = matrix.index.tolist() if hasattr(matrix, "iloc") else []
+    if len(columns) == len(matrix) + 1:
+        rows = columns.pop(next(iter(columns))).tolist()
+    return np.column_stack(list(columns.values()) or [[]])[:, : len(columns)], rows, list(columns)
+
+
+def of_edge_index(edge_index: Any, n: int) -> Source:
+    array = as_numbers(edge_index, "edge_index")
+    if array.size and (array.ndim != 2 or len(array) != 2):
+        raise ValueError(
+            f"edge_index must have two rows, not the shape {array.shape}{advice(array)}"
+        )
+    return from_numbers(whole_pairs(array.T), natural("n", n), None)
