@@ -37,6 +37,10 @@ def matches(cells: Cells, pattern: str) -> NDArray[np.bool_]:
     return to_numpy(pc.match_substring_regex(cells, f"^(?:{pattern})$"))
 
 
+def is_filled(cells: Cells) -> NDArray[np.bool_]:
+    return to_numpy(pc.binary_length(cells)) > 0
+
+
 def plain_integers(cells: Cells) -> Indices | None:
     """If all are digits that fit 64 bits, with no leading zero."""
     if not to_numpy(pc.ascii_is_decimal(cells)).all():
@@ -88,11 +92,11 @@ class Vocabulary:
             ids = plain_integers(cells)
             found = self.labels.find(list(map(integer, cells.to_pylist())) if ids is None else ids)
         else:
-            encoded = _keys(_unescaped(cells) if escaped else cells).dictionary_encode()
-            place = pc.index_in(self._keys, encoded.dictionary)
-            found = np.full(len(encoded.dictionary), -1)
-            found[to_numpy(place.drop_null())] = np.flatnonzero(to_numpy(place.is_valid()))
-            found = found[to_numpy(encoded.indices)]
+            keys, found = _keys(_unescaped(cells) if escaped else cells), np.full(len(cells), -1)
+            first = pc.index_in(self._keys, keys)
+            found[to_numpy(first.drop_null())] = np.flatnonzero(to_numpy(first.is_valid()))
+            if (found < 0).any():  # Some may be repeats.
+                found = found[to_numpy(pc.index_in(keys, keys))]
         return np.where(found < 0, self._ids.find(cells), found) if self._ids else found
 
     def among(self, texts: Iterable[str]) -> set[str]:

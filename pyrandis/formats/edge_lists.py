@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -13,14 +14,15 @@ from .._arguments import natural
 from ..graph.labels import Indices, Labels
 from ..graph.source import Source
 from .cells import is_word
-from .columns import matches, number_names
+from .columns import is_filled, matches, number_names
 from .ends import find_ends, named_ends, unclear
 from .files import Hints
 from .layout import Kind, choose_columns, decide, lay_out
 from .matrices import is_matrix, read_matrix
 from .names import odd_names, refuse_names
 from .pairs import conflicts
-from .tables import BLANKS, TOP_BYTES, Table, is_filled, split
+from .splitting import split
+from .tables import BLANKS, TOP_BYTES, Table
 from .writing import VERBATIM
 
 # The comment in a file of version 0.1 in which every name has an apostrophe before it.
@@ -79,7 +81,7 @@ def read_edge_list(data: bytes, hints: Hints, *, trusted: bool = False) -> Sourc
             table[lone].refuse(np.isin(alone, pairs) | (not labels.numeric), "is not two vertices")
         if not (labels.numeric or trusted):
             vouched = bool(hints.columns or (table.header and named_ends(table, table.header)))
-            refuse_names(table, labels, places, odd_names(labels, vouched=vouched), as_names)
+            refuse_names(table, labels, places, partial(odd_names, vouched=vouched), as_names)
     return conflicts(paired, columns, labels, pairs, open=not counts)
 
 

@@ -11,13 +11,13 @@ import pyarrow as pa
 from ..graph.labels import is_missing, number_objects, occur_sorted
 from ..graph.source import Source
 from .cells import Row
-from .columns import Cells, number_names, take, to_cells
+from .columns import Cells, is_filled, number_names, take, to_cells
 from .ends import find_ends
 from .files import Hints
 from .layout import choose_columns
 from .names import refuse_names
 from .pairs import conflicts
-from .tables import Table, is_filled
+from .tables import Table
 
 
 def read_frame(native: Any, hints: Hints, *, trusted: bool = False) -> Source:
@@ -43,7 +43,7 @@ def read_frame(native: Any, hints: Hints, *, trusted: bool = False) -> Source:
         labels, places = number_objects(end for row in rows for end in row)
     if held == {str} and not trusted:
         remedy = f"to take all as names, give {hints.option('format', 'edgelist')} in read"
-        refuse_names(table, labels, places, {}, remedy)
+        refuse_names(table, labels, places, lambda _: {}, remedy)
     source = conflicts(table, columns, labels, places.reshape(-1, 2))
     return replace(source, ordered=occur_sorted(labels, places))
 

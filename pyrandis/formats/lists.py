@@ -8,11 +8,12 @@ import numpy as np
 from ..graph.labels import Indices, Labels
 from ..graph.source import Source
 from .cells import Row
-from .columns import Cells, number_names, take
+from .columns import Cells, is_filled, number_names, take
 from .files import Hints
 from .layout import Kind, choose_columns, index_column, lay_out, only_reading
 from .names import refuse_names
-from .tables import TOP_BYTES, Table, is_filled, split
+from .splitting import split
+from .tables import TOP_BYTES, Table
 
 _NEIGHBORS = re.compile(r"(?i)(neighbou?rs?|adjacen(t|cy)|conflicts).*")
 _GROUP = re.compile(
@@ -41,7 +42,12 @@ def _number(table: Table, cells: Cells, rows: Indices, lists: str = "") -> tuple
     labels, places = number_names(cells)
     remedy = "give each vertex a cell of its own, and name all rows as in 'a: b, c' or none"
     refuse_names(
-        table, labels, places, {"is not one vertex": rf".*:|[\[{{].*{lists}"}, remedy, rows
+        table,
+        labels,
+        places,
+        lambda _: {"is not one vertex": rf".*:|[\[{{].*{lists}"},
+        remedy,
+        rows,
     )
     return labels, places
 

@@ -1,12 +1,14 @@
 """Names that suggest a damaged table, or one of another form."""
 
 import re
+from collections.abc import Callable
 
 import numpy as np
+import pyarrow.compute as pc
 
 from ..graph.labels import Indices, Labels
 from .cells import ERROR, FIGURES, MISSING, Row
-from .columns import matches, to_cells
+from .columns import Cells, matches, to_cells, to_numpy
 from .tables import Table
 
 # A missing value, a total, a rule under a header, an id before a comment, or a rounded one.
@@ -15,12 +17,11 @@ _NO_NAME = rf"{MISSING.pattern}|{ERROR}|(?i:(grand )?total)|[-=+:]{{3,}}|\d+\s+#
 _FRAGMENT = r"[^\pL\pN]+|.*:|[\[({][^\])}]*|[^\[({]*[\])}]"
 
 
-def odd_names(labels: Labels, *, vouched: bool) -> dict[str, str]:
+def odd_names(names: Cells, *, vouched: bool) -> dict[str, str]:
     """A pattern for each fault. Unless a header or the user has `vouched` for the ends of an edge
     list, they must be of one kind."""
-    names = to_cells(labels.values)
     faults = {"does not seem to be a name": _NO_NAME if vouched else f"{_NO_NAME}|{_FRAGMENT}"}
-    mostly_ids = 2 * matches(names, r"\d+").sum() >= len(names)
+    mostly_ids = 2 * to_numpy(pc.ascii_is_decimal(names)).sum() >= len(names)
     if mostly_ids or (not vouched and matches(names, FIGURES.pattern).all()):
         stray = r"[^\pL]*[^\d\pL][^\pL]*" if vouched else r".*\D.*"
         return {"is not a whole number, as ids are": stray, **faults}
@@ -31,7 +32,7 @@ def refuse_names(
     table: Table,
     labels: Labels,
     places: Indices,
-    odd: dict[str, str],
+    odd: Callable[[Cells], dict[str, str]],
     remedy: str,
     rows: Indices | None = None,
 ) -> None:
@@ -46,7 +47,7 @@ def refuse_names(
         known = labels.find(re.split(f" *[{marks}][{marks} ]*", name)) >= 0
         # A comma or a blank is often part of a name.
         joined[index] = known.any() if re.search("[;|]", name) else known.all()
-    faults = {fault: matches(names, pattern) for fault, pattern in odd.items()}
+    faults = {fault: matches(names, pattern) for fault, pattern in odd(names).items()}
     for fault, faulty in {**faults, "joins names of the table": joined}.items():
         if faulty.any():
             place = int(faulty[places].argmax())

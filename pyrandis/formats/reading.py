@@ -18,6 +18,7 @@ from .cells import weight
 from .cnf import read_cnf
 from .files import DECIMAL_MARKS, FilePath, Hints, decode, format_suffix, load, naming
 from .foreign import read_gml, read_graphml, read_valued_matrix
+from .writing import DELIMITERS
 
 _READERS: dict[str, Callable[[bytes], _core.Listing]] = {
     "dimacs": _core.read_dimacs,
@@ -150,7 +151,7 @@ def _read_source(data: bytes, format: str | None, hints: Hints) -> Source | Grap
             return read_graphml(data)
         case "gml":
             return read_gml(decode(data, hints))
-    from . import edge_lists, lists, matrices, tables  # They import Arrow, which takes a while.
+    from . import edge_lists, lists, matrices, splitting  # They import Arrow, which takes a while.
 
     match format:
         case "adjacency":
@@ -158,7 +159,7 @@ def _read_source(data: bytes, format: str | None, hints: Hints) -> Source | Grap
         case "groups":
             return lists.read_groups(data, hints)
         case "matrix":
-            return matrices.read_matrix(tables.split(data, hints))
+            return matrices.read_matrix(splitting.split(data, hints))
     return edge_lists.read_edge_list(data, hints, trusted=format is not None)
 
 
@@ -176,6 +177,8 @@ def _recognise(head: bytes, suffix: str) -> str | None:
         raise ValueError("load an array with numpy.load, and pass it to Graph or Graph.from_matrix")
     if suffix == ".lp":
         raise ValueError("an LP file can be written, but not read")
+    if suffix in DELIMITERS and head.strip():
+        return None
     lines = [line.strip() for line in head.splitlines()[:20_000]]
     content = [line for line in lines if line and not line.startswith((b"%", b"#"))]
     if not any(lines):
@@ -207,7 +210,6 @@ def _recognise(head: bytes, suffix: str) -> str | None:
         and all(len(x.split()) == 1 for x in content[:9])
         and b"," not in head
         and not head.startswith(b"# Nodes:")
-        and suffix not in {".csv", ".tsv"}
     ):
         return "graph6"
     if any(map(_DIMACS_HEADER.match, content)) or _has_edge_marks(content):

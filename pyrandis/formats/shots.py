@@ -18,7 +18,8 @@ from .cells import integer
 from .columns import Vocabulary, matches, to_cells, to_numpy
 from .files import Hints, decode, naming_damage
 from .layout import Kind, index_column, lay_out
-from .tables import Table, split
+from .splitting import split
+from .tables import Table
 
 _COUNT_HEADING = re.compile(r"(?i)(num[ _]?)?(counts?|occurrences|shots|frequency)")
 _ONE, _ZERO = r"(?i:1(\.0*(e\+00)?)?|true)", r"(?i:0(\.0*(e\+00)?)?|false)"

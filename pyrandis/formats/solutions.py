@@ -13,7 +13,8 @@ from .columns import Cells, Vocabulary, take, to_cells
 from .files import FilePath, Hints, decode, format_suffix, load, naming
 from .layout import Kind, choose_columns, index_column, lay_out, only_reading
 from .set_writing import SET_COLUMNS
-from .tables import BLANKS, WHOLE_LINES, Table, split
+from .splitting import WHOLE_LINES, split
+from .tables import BLANKS, Table
 from .writing import DELIMITERS
 
 _HEADER = re.compile(r"# pyrandis set 1: (\d+) of (\d+) vertices(?:, numbered from (-?\d+))?")

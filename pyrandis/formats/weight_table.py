@@ -12,11 +12,12 @@ from ..graph import Graph
 from ..graph.labels import number_objects, show
 from ..graph.source import Source
 from .cells import TOTAL, VERTEX_HEADING, Row, is_word
-from .columns import Vocabulary, matches, number_names
+from .columns import Vocabulary, is_filled, matches, number_names
 from .files import FilePath, Hints, load, naming
 from .layout import Kind, choose_columns, index_column, lay_out, only_reading
 from .quantities import numbers
-from .tables import Table, is_filled, split
+from .splitting import split
+from .tables import Table
 
 _WEIGHT_HEADING = re.compile(r"(?i)((vertex|node)[ _]?)?weights?")
 
