@@ -71,13 +71,11 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         write_tables(Path(folder))
         start = f"{IMPORTS}import os; os.chdir({folder!r})\n"
-        heading("table", "s", "pandas, s", "ratio", "MB", "pandas, MB")
+        plain = f"{start}pandas.options.future.infer_string = False\n"
+        heading("table", "pyrandis", "pandas", "pandas with Arrow's strings")
         for name, setup, ours, theirs in cases:
-            (seconds, memory), (floor, floor_memory) = (
-                best(start + setup, ours),
-                best(start, theirs),
-            )
-            row(name, seconds, floor, seconds / floor, memory, floor_memory)
+            figures = best(start + setup, ours), best(plain, theirs), best(start, theirs)
+            row(name, *(f"{seconds:.2f} s, {memory} MB" for seconds, memory in figures))
 
 
 if __name__ == "__main__":

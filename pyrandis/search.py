@@ -33,7 +33,7 @@ class Solution:
 
     vertices: Vertices = field(repr=False)
     mask: Mask = field(repr=False)
-    """For each vertex in vertex order, whether it is in the set."""
+    """For each vertex in vertex order, whether it is in the set. None in a pickle of 0.1.0."""
     size: int
     weight: Number
     optimal: bool
@@ -47,6 +47,12 @@ class Solution:
     """Rows of (seconds, weight): the best weight so far against time."""
     bound_trace: NDArray[np.float64] = field(repr=False)
     """Likewise, the proved bound on the other side of the optimum."""
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        """Version 0.1.0 stored only the last bound, and nothing of the vertices outside the set."""
+        is_cover = state["lower_bound"] != state["weight"]
+        last_bound = [state["seconds"], state["lower_bound" if is_cover else "upper_bound"]]
+        vars(self).update({"mask": None, "bound_trace": np.array([last_bound], float), **state})
 
 
 class Interrupted(KeyboardInterrupt):

@@ -113,3 +113,21 @@ def test_matrices_and_edge_index():
 def test_refusals(call, cause):
     with pytest.raises((ValueError, TypeError), match=cause):
         call()
+
+
+@pytest.mark.parametrize("spacing", [1, 0.03, 5.3, 7000])
+@pytest.mark.parametrize("rounded", [lambda x: x.round(6), np.float32])
+@pytest.mark.parametrize("side", [4, 60])
+def test_a_rounded_lattice_keeps_its_edges(spacing, rounded, side):
+    cells = np.array(list(itertools.product(range(side), repeat=2)))
+    sites = rounded(spacing * cells @ [[1, 0], [0.5, 0.75**0.5]])
+    assert ri.Graph.from_points(sites, spacing).m == (side - 1) * (3 * side - 1)
+    assert ri.Graph.from_points(sites, spacing * 0.999).m == 0
+
+
+def test_scattered_points_are_not_widened():
+    points = np.random.default_rng(1).uniform(50, 50.02, (2000, 2)).round(6)
+    gaps, radius = pdist(points), 0.0020000001
+    assert (
+        (gaps <= radius).sum() == ri.Graph.from_points(points, radius).m < (gaps < 0.002001).sum()
+    )

@@ -9,7 +9,7 @@ from typing import NamedTuple
 NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d{1,3})?")
 
 # Any way of writing a quantity or a date, with separators: 1.234,5, 3/4, 2024-05-01 12:00.
-FIGURES = re.compile(r"[+-]?[.,]?\d[\d.,'/:T\s-]*([eE][+-]?\d{1,3})?[%Z]?")
+FIGURES = re.compile("[+\N{MINUS SIGN}-]?" r"[.,]?\d[\d.,'/:T\s-]*([eE][+-]?\d{1,3})?[%Z]?")
 
 # What pandas reads as a missing value, quoted or not.
 MISSING = re.compile(r"-?(nan|NaN|1\.#IND|1\.#QNAN)|#N/A( N/A)?|#?NA|<NA>|N/A|n/a|NULL|null|None")

@@ -84,7 +84,7 @@ class Vocabulary:
 
     def __init__(self, labels: Labels) -> None:
         self.labels, self._ids = labels, labels.ids and Vocabulary(labels.ids)
-        self._keys = None if labels.numeric else _keys(to_cells(labels.values))
+        self._keys = None if labels.numeric else _keys(to_cells(labels.texts()))
 
     def find(self, cells: Cells, *, escaped: bool = True) -> Indices:
         """The index of each, or -1."""

@@ -130,7 +130,7 @@ def _headed(table: Table, counts: _Counts | None) -> bool | None:
 
 
 def _under_counts(table: Table) -> Table:
-    """A first row "n m" is a header if the rows are longer, or if m counts them and is no vertex."""
+    """A first row "n m" is a header if the rows are longer, or m counts them and is no vertex."""
     if table.header or table.hints.header is False or len(table) < 2:
         return table
     first, rest = table.top[0], table[1:]

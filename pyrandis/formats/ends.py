@@ -1,7 +1,6 @@
 """Which two columns of a table hold the ends of its edges."""
 
 import itertools
-import os
 import re
 from collections.abc import Sequence
 
@@ -23,10 +22,11 @@ _ROLES = {
     "(start|left)(?=.)|(?<=.)(start|left)": "end|right",
 }
 _SERIAL = re.compile(r"((v|x|col|column)?\d+)?")
-_VERTEX = re.compile(r"(node|vertex|[fi]?id|name|label|user|person|gene|protein|item|sample)+.")
+_VERTEX = re.compile(r".?(node|vertex|id|seq|name|label|user|person|gene|protein|item|sample)+.?")
 _QUANTITY = re.compile(
-    r"[wxy]|(edge)?(weights?|cost|length|distance|capacity|count|score|value)|start|end|"
-    r"(start|end|from|to)?(time|timestamp|date|day|year|hour|pos|position)(start|end|from|to)?"
+    r"[wxy]|(edge)?(weights?|cost|length|distance|capacity|count|score|value)|end|"
+    r"(end|from|to)?(time|timestamp|date|day|year|hour|pos|position)(end|from|to)?|"
+    r"(?!.*(node|vertex|id)).*(start|begin).*"
 )
 
 
@@ -48,7 +48,8 @@ def _have_roles(a: str, b: str) -> bool:
 
 def _are_twins(a: str, b: str, *, least_stem: int) -> bool:
     """Whether they differ only in a short beginning or ending."""
-    stem = max(len(os.path.commonprefix(pair)) for pair in ([a, b], [a[::-1], b[::-1]]))
+    agreements = (map(str.__eq__, x, y) for x, y in ((a, b), (a[::-1], b[::-1])))
+    stem = max([*agrees, False].index(False) for agrees in agreements)
     differing = max(len(a), len(b)) - stem
     return stem >= least_stem and 0 < differing <= min(max(stem, 1), _SHORT)
 
@@ -60,10 +61,11 @@ def named_ends(table: Table, row: Row) -> list[tuple[int, int]]:
         i: _plain(cell) for i, cell in enumerate(row.cells[:_MOST_HEADINGS]) if is_word(cell)
     }
     is_header, pairs = row is table.header, []
+    first_two = tuple(headings)[:2] if is_header else None
     for (u, a), (v, b) in itertools.permutations(headings.items(), 2):
         if _have_roles(a, b):
             pairs.append((u, v))
-        elif u < v and _are_twins(a, b, least_stem=0 if is_header else 1):
+        elif u < v and _are_twins(a, b, least_stem=0 if (u, v) == first_two else 1):
             form = shape_of if _VERTEX.fullmatch(a) else _outline
             below = {form(other.at(i)) for other in table.top if other != row for i in (u, v)}
             if is_header or below.isdisjoint({form(row.cells[u]), form(row.cells[v])}):
@@ -72,7 +74,7 @@ def named_ends(table: Table, row: Row) -> list[tuple[int, int]]:
 
 
 def find_ends(table: Table, *, trusted: bool) -> list[int]:
-    """Those that the header names, or else the first two. Unless it is `trusted` to be an edge list,
+    """Those that the header names, or else the first two. Unless `trusted` to be an edge list,
     the table must then fit no other reading."""
     used = table.used_columns()
     index = index_column(table.header, table) if len(used) > 2 else None
@@ -82,7 +84,7 @@ def find_ends(table: Table, *, trusted: bool) -> list[int]:
         return list(named[0])
     if len(holds) < 2:
         return [0, 1]
-    named = [(u, v) for u, v in named if holds.get(u) and holds[u] is holds.get(v)]
+    named = [(u, v) for u, v in named if holds.get(u) and holds.get(v)]
     first, second = list(holds)[:2]
     # After a column of names, numbers headed from and to are more likely times.
     if len(named) == 1 and (holds[named[0][0]], holds[first]) != (int, str):
@@ -92,13 +94,17 @@ def find_ends(table: Table, *, trusted: bool) -> list[int]:
     return [first, second]
 
 
+def _is_fraction(cell: str) -> bool:
+    return not (is_word(cell) or cell.isdecimal()) and integer(cell) is None
+
+
 def _holds(table: Table, column: int) -> type | None:
     """Names, integers or, as None, what cannot be a vertex."""
     cells = list(filter(None, table.below(column)))
     if not are_figures(cells):
         return str if cells else None
     quantity = _QUANTITY.fullmatch(_plain(table.heading(column)))
-    return None if quantity or any(not is_word(x) and integer(x) is None for x in cells) else int
+    return None if quantity or any(map(_is_fraction, cells)) else int
 
 
 def _doubt(table: Table, holds: dict[int, type | None], named: bool) -> str | None:
@@ -108,23 +114,15 @@ def _doubt(table: Table, holds: dict[int, type | None], named: bool) -> str | No
     tails, heads = {u for u, _ in pairs}, {v for _, v in pairs}
     headed = not all(_SERIAL.fullmatch(_plain(table.heading(column))) for column in holds)
     rivals = [column for column, held in further if held is kind]
-    if headed and kind is other is None:
-        return "heads numbers that may be intervals, points or amounts, and not vertices"
     if not (headed or further or (all(map(is_word, tails)) and other is not str)):
         return None
-    if (
-        kind is None
-        or kind is not other
-        or (headed and named)
-        or (rivals and (headed or kind is str))
-    ):
+    if headed and kind is None:
+        return "heads numbers that may be intervals, points or amounts, and not vertices"
+    contested = (named or rivals) if headed else (rivals and kind is str)
+    if kind is None or kind is not other or contested:
         return "does not show which two columns are the ends of an edge"
     if not headed:
-        return (
-            _doubt_of_numbers(table, first, len(holds), rivals, str in holds.values())
-            if kind is int
-            else None
-        )
+        return _doubt_of_numbers(table, holds, rivals) if kind is int else None
     increasing = kind is int and all((integer(u) or 0) <= (integer(v) or 0) for u, v in pairs)
     if increasing and table.delimiter != BLANKS:
         return "heads pairs of increasing numbers, which may be intervals"
@@ -133,17 +131,16 @@ def _doubt(table: Table, holds: dict[int, type | None], named: bool) -> str | No
     return None
 
 
-def _doubt_of_numbers(
-    table: Table, first: int, width: int, rivals: list[int], worded: bool
-) -> str | None:
-    """For more than two columns without headings. The `rivals` hold integers, like the first two."""
+def _doubt_of_numbers(table: Table, holds: dict[int, type | None], rivals: list[int]) -> str | None:
+    """For more than two columns without headings. The `rivals` hold integers too."""
+    first, width = min(holds), len(holds)
     tails = table.below(first)
     binary = len(tails) > 2 and set(map(integer, tails + table.below(first + 1))) <= {0, 1}
     # Ids are spelled alike: 1.0 beside 1 is a weight.
     spelled_alike = any(("." in table.below(i)[0]) == ("." in tails[0]) for i in rivals)
     if binary or width > _MOST_BARE_COLUMNS or (spelled_alike and len(table) == width):
         return f"has {width} cells, like a row of a matrix"
-    counted = worded and integer(tails[-1]) in {len(tails) - 1, len(tails)}
+    counted = str in holds.values() and integer(tails[-1]) in {len(tails) - 1, len(tails)}
     if (spelled_alike or counted) and _has_no_repeats(table, first):
         return "has a first column without repeats, which may count the rows"
     return None

@@ -76,7 +76,7 @@ def _named(graph: Any, id_keys: list[str], defaults: dict[str, Any]) -> Source:
 
 
 def _as_labels(values: list[Any]) -> Labels | None:
-    """If they tell all nodes apart. As in a table, names that are all whole numbers are integers."""
+    """If they tell all nodes apart. As in a table, names that are all whole are integers."""
     names = list(map(str, values))
     if None in values or "" in names or len(set(names)) < len(names):
         return None

@@ -1,5 +1,7 @@
 """Tables with a list of vertices in each row: a vertex and its neighbours, or a group."""
 
+import io
+import itertools
 import re
 from dataclasses import replace
 
@@ -13,7 +15,7 @@ from .files import Hints
 from .layout import Kind, choose_columns, index_column, lay_out, only_reading
 from .names import refuse_names
 from .splitting import split
-from .tables import TOP_BYTES, Table
+from .tables import TOP_ROWS, Table
 
 _NEIGHBORS = re.compile(r"(?i)(neighbou?rs?|adjacen(t|cy)|conflicts).*")
 _GROUP = re.compile(
@@ -21,13 +23,13 @@ _GROUP = re.compile(
 )
 _MEMBER = re.compile(r"(?i)(members?|vertex|vertices|nodes?)[ _]?\d*")
 _KEYED = re.compile(rb"(?m)^([^#%:\r\n][^:\r\n]*):[ \t]*\[?([^\r\n]*?)\]?[ \t]*(?=\r|$)")
+_ODD = r".*:|[\[{].*"
 
 
 def _open(data: bytes, hints: Hints, kind: Kind) -> tuple[Table, bool]:
     """Also whether the rows are like "v: a, b" or "v: [a, b]", in which v becomes a first cell."""
-    top = b"\n".join(
-        x for x in data[:TOP_BYTES].splitlines()[:20] if x.strip() and x[0] not in b"#%"
-    )
+    lines = list(itertools.islice(io.BytesIO(data.replace(b"\r", b"\n")), TOP_ROWS))
+    top = b"".join(line for line in lines if not line.startswith((b"#", b"%")))
     keyed = bool(re.search(rb":(\s|$)", top)) and not _KEYED.sub(b"", top).strip()
     if keyed:
         data = _KEYED.sub(rb'"\1",\2' if b"," in top else rb'"\1" \2', data)
@@ -38,17 +40,10 @@ def _open(data: bytes, hints: Hints, kind: Kind) -> tuple[Table, bool]:
     return table, keyed
 
 
-def _number(table: Table, cells: Cells, rows: Indices, lists: str = "") -> tuple[Labels, Indices]:
+def _number(table: Table, cells: Cells, rows: Indices, odd: str = _ODD) -> tuple[Labels, Indices]:
     labels, places = number_names(cells)
     remedy = "give each vertex a cell of its own, and name all rows as in 'a: b, c' or none"
-    refuse_names(
-        table,
-        labels,
-        places,
-        lambda _: {"is not one vertex": rf".*:|[\[{{].*{lists}"},
-        remedy,
-        rows,
-    )
+    refuse_names(table, labels, places, lambda _: {"is not one vertex": odd}, remedy, rows)
     return labels, places
 
 
@@ -64,27 +59,22 @@ def read_adjacency(data: bytes, hints: Hints) -> Source:
 
 
 def _names_groups(table: Table, row: Row) -> bool:
-    return len(row.cells) > 1 and bool(
-        any(map(_GROUP.fullmatch, row.cells)) or _MEMBER.fullmatch(row.at(1))
-    )
+    named = any(map(_GROUP.fullmatch, row.cells)) or _MEMBER.fullmatch(row.at(1))
+    return len(row.cells) > 1 and bool(named)
 
 
 def _naming_column(table: Table) -> list[int]:
-    """The one that names the groups, if any. The others must be headed alike, as in exam,who1,who2."""
-    stems = {i: re.sub(r"[ _.]?\d+$", "", table.heading(i)) for i in table.used_columns()}
-    first, *rest = headed = [i for i in stems if table.heading(i)] or [0]
-    index = index_column(table.header, table)
-    naming = [i for i in headed if _GROUP.fullmatch(stems.get(i, ""))][:1] or [index] * (
-        index is not None
-    )
-    if (
-        not naming
-        and rest
-        and stems[first] != stems[rest[0]]
-        and (rest[1:] or _MEMBER.fullmatch(stems[rest[0]]))
-    ):
-        naming = [first]
-    if len({stems.get(i) for i in headed if i not in naming}) > 1:
+    """Any that names the groups. The others must be headed alike, as in exam,who1,who2."""
+    if not table.header:
+        return []
+    stems = {i: re.sub(r"[ _.]?\d+$", "", table.heading(i)) for i in table.header.filled()}
+    first, *rest = stems
+    naming = [column for column in stems if _GROUP.fullmatch(table.heading(column))][:1]
+    if (index := index_column(table.header, table)) is not None:
+        naming = naming or [index]
+    if len(rest) > 1 or _MEMBER.fullmatch(table.heading(first + 1)):
+        naming = naming or ([] if stems[first] in map(stems.get, rest) else [first])
+    if len({stem for column, stem in stems.items() if column not in naming}) > 1:
         only_reading(table, [(first, rest[0]), (rest[0], first)], "a group and its member")
     return naming
 
@@ -93,13 +83,10 @@ def read_groups(data: bytes, hints: Hints) -> Source:
     """A row may begin with the group's name, as in "room: a, b" or under a heading that says so.
     Rows with one name are one group."""
     table, keyed = _open(data, hints, Kind("a group", _names_groups))
-    chosen = (
-        choose_columns(table, [2], list)
-        if hints.columns
-        else [0]
-        if keyed
-        else _naming_column(table)
-    )
+    if hints.columns:
+        chosen = choose_columns(table, [2], list)
+    else:
+        chosen = [0] if keyed else _naming_column(table)
     cells, rows, columns = table.filled_cells()
     members = np.flatnonzero(columns == chosen[1] if chosen[1:] else ~np.isin(columns, chosen))
     groups = rows = rows[members]
@@ -108,7 +95,7 @@ def read_groups(data: bytes, hints: Hints) -> Source:
         groups = number_names(table.cells(chosen[0]))[1][rows]
     # Under a heading in the singular, "Smith, J" is one name.
     plural = not table.header or table.header.cells[-1].lower().endswith("s")
-    lists = "|.*[,;|].*" if plural and len(rows) <= len(table) else ""
-    labels, places = _number(table, take(cells, members), rows, lists)
+    odd = f"{_ODD}|.*[,;|].*" if plural and len(rows) <= len(table) else _ODD
+    labels, places = _number(table, take(cells, members), rows, odd)
     reading = f"groups; {table.describe(*chosen) if hints.columns else table.describe()}"
     return Source.of_groups(labels, places, groups.astype(np.int64), reading=reading, open=True)

@@ -5,7 +5,7 @@ import numpy as np
 from ..graph.labels import Labels
 from ..graph.measurements import conflicts_in_matrix
 from ..graph.source import Source
-from .cells import MISSING, Row, integer, is_word
+from .cells import MISSING, Row, are_figures, integer, is_word
 from .columns import number_names, to_cells
 from .layout import Kind, index_column, lay_out
 from .quantities import TRUTHS, measurements
@@ -23,14 +23,16 @@ def _names_both_axes(table: Table, row: Row) -> bool:
         return False
     names = below.cells(below.used_columns()[0]).to_pylist()
     same = sorted(set(names)) == sorted(row.cells[-len(names) :])
-    return same and (len(names) > 4 or any(map(_is_name, names)))
+    corner = row.cells[: -len(names)]
+    numbered = len(names) > 4 and not are_figures(corner)  # Or it is the first row's own entry.
+    return same and (numbered or any(map(_is_name, names)))
 
 
 def is_matrix(table: Table) -> bool:
     """Whether numbers fill a square under the same names as beside it or, with a threshold, a
     symmetric one that is no list of pairs."""
     entries = [row.cells[i] for row in table.top[-2:] for i in row.filled()[1:]]
-    if table.hints.header is False or len(table) < 2 or not entries or any(map(_is_name, entries)):
+    if table.hints.header is False or len(table) < 2 or all(map(_is_name, entries)):
         return False
     n = len(table.top[-1].cells)
     if table.hints.threshold and len(table) - n in {0, 1} and n > 1:

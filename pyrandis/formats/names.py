@@ -12,7 +12,10 @@ from .columns import Cells, matches, to_cells, to_numpy
 from .tables import Table
 
 # A missing value, a total, a rule under a header, an id before a comment, or a rounded one.
-_NO_NAME = rf"{MISSING.pattern}|{ERROR}|(?i:(grand )?total)|[-=+:]{{3,}}|\d+\s+#.*|\d\.\d+E\+\d+|(?s:.*\n.*)"
+_NO_NAME = (
+    rf"{MISSING.pattern}|{ERROR}|(?i:(grand )?total|-?inf)|[-=+:]{{3,}}"
+    r"|\d+\s+#.*|\d\.\d+E\+\d+|(?s:.*\n.*)"
+)
 # A part of "a -> b", "a: b" or "[a, b]".
 _FRAGMENT = r"[^\pL\pN]+|.*:|[\[({][^\])}]*|[^\[({]*[\])}]"
 
@@ -40,10 +43,11 @@ def refuse_names(
     given `rows`, or else two in each. Only in rows of any length can a blank join names."""
     if labels.numeric:
         return
-    names, marks = to_cells(labels.values), ";|," if rows is None else ";|, "
+    texts = labels.texts()
+    names, marks = to_cells(texts), ";|," if rows is None else ";|, "
     joined = np.zeros(len(names), dtype=bool)
     for index in np.flatnonzero(matches(names, f".*[{marks}].*")):
-        name = labels.values[index]
+        name = texts[index]
         known = labels.find(re.split(f" *[{marks}][{marks} ]*", name)) >= 0
         # A comma or a blank is often part of a name.
         joined[index] = known.any() if re.search("[;|]", name) else known.all()
@@ -52,4 +56,4 @@ def refuse_names(
         if faulty.any():
             place = int(faulty[places].argmax())
             line = table.spans[place // 2 if rows is None else rows[place], 0]
-            raise Row(line, [labels.values[places[place]]]).fault(f"{fault}; {remedy}")
+            raise Row(line, [texts[places[place]]]).fault(f"{fault}; {remedy}")

@@ -9,7 +9,7 @@ import numpy as np
 from ..graph.labels import Indices, Labels
 from ..graph.measurements import THRESHOLD_ADVICE
 from ..graph.source import Source
-from .cells import are_figures
+from .cells import is_word
 from .columns import matches
 from .layout import index_column, only_reading, options
 from .quantities import TRUTHS, measurements
@@ -48,4 +48,5 @@ def conflicts(
 
 
 def _holds_values(table: Table, column: int) -> bool:
-    return are_figures([str(TRUTHS.get(cell.lower(), cell)) for cell in table.below(column)])
+    cells = [cell for cell in table.below(column) if cell.lower() not in TRUTHS]
+    return any(table.below(column)) and 2 * sum(map(is_word, cells)) < len(table.top)

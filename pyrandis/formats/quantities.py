@@ -5,55 +5,66 @@ from typing import Any
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from .cells import MISSING, weight
-from .columns import matches, plain_integers, to_numpy
+from .columns import Cells, matches, plain_integers, to_numpy
 from .files import DECIMAL_MARKS
 from .tables import TOP_CELLS, Table
 
 TRUTHS = {"true": 1, "yes": 1, "false": 0, "no": 0}
 
-_GROUPS = " '\xa0\u202f"
-_POINT, _COMMA = (
-    rf"[+-]?([1-9]\d{{0,2}}([{_GROUPS}{other}]\d{{3}})+([{mark}]\d*)?|\d*([{mark}]\d*)?([eE][+-]?\d+)?)"
-    for mark, other in (".,", ",.")
-)
+_GROUPING = {".": ", '\xa0\u202f", ",": ". '\xa0\u202f"}
+_WRITTEN_WITH = {
+    mark: rf"[+-]?([1-9]\d?\d?([{groups}]\d{{3}})+([{mark}]\d*)?|\d*([{mark}]\d*)?([eE][+-]?\d+)?)"
+    for mark, groups in _GROUPING.items()
+}
 
 
 def numbers(table: Table, *columns: int) -> NDArray[Any]:
-    """Row after row, and exactly. One such as 1.200 has the decimal mark that the others show. A
-    cell that is no number stays text."""
+    """Row after row, and exactly. A cell that is no number stays text."""
     cells = table.cells(*columns)
     if (whole := plain_integers(cells)) is not None:
         return whole
-    top = cells[:TOP_CELLS]
-    if not table.hints.decimal and (matches(top, _POINT) & ~matches(top, _COMMA)).any():
+    mark = _shown_mark(table, cells[:TOP_CELLS])
+    if mark == "." or (mark and not pc.any(pc.match_substring(cells, ".")).as_py()):
         with contextlib.suppress(pa.ArrowInvalid):
-            floats = to_numpy(cells.cast(pa.float64()))
+            pointed = cells if mark == "." else pc.replace_substring(cells, ",", ".")
+            floats = to_numpy(pointed.cast(pa.float64()))
             if not (np.abs(floats) >= 2**53).any():  # It may have been an integer.
                 return floats
     encoded = cells.dictionary_encode()
-    distinct, places = encoded.dictionary, to_numpy(encoded.indices)
-    point, comma = matches(distinct, _POINT), matches(distinct, _COMMA)
-    doubtful = point & comma & matches(distinct, ".*[.,].*")
-    shown = [mark for mark, only in ((".", point & ~comma), (",", comma & ~point)) if only.any()]
+    places = to_numpy(encoded.indices)
+    values: NDArray[Any] = np.array(_one_by_one(table, encoded.dictionary, places), dtype=object)
+    return values.take(places)
+
+
+def _shown_mark(table: Table, cells: Cells) -> str | None:
+    """The user's, or the only one that some cell needs."""
     if table.hints.decimal:
-        shown = [DECIMAL_MARKS[table.hints.decimal]]
-    # Between commas a point is decimal, but whatever writes 1.200 for 1.2 would write 900.000.
-    elif not shown and table.delimiter == "," and not matches(distinct, ".*,.*").any():
-        shown = ["."] if doubtful.all() or not matches(distinct, r".*\..*0").any() else []
-    if len(shown) != 1:
+        return DECIMAL_MARKS[table.hints.decimal]
+    point, comma = (matches(cells, pattern) for pattern in _WRITTEN_WITH.values())
+    shown = [mark for mark, only in ((".", point & ~comma), (",", comma & ~point)) if only.any()]
+    return shown[0] if len(shown) == 1 else None
+
+
+def _one_by_one(table: Table, distinct: Cells, places: Any) -> list[object]:
+    """A number such as 1.200 has the decimal mark that the others show."""
+    distinct = pc.replace_substring(distinct, "\N{MINUS SIGN}", "-")
+    point, comma = (matches(distinct, pattern) for pattern in _WRITTEN_WITH.values())
+    doubtful, mark = point & comma & matches(distinct, ".*[.,].*"), _shown_mark(table, distinct)
+    if not mark and table.delimiter == "," and not matches(distinct, ".*,.*").any():
+        # Between commas a point is decimal, but whatever writes 1.200 for 1.2 would write 900.000.
+        mark = "." if doubtful.all() or not matches(distinct, r".*\..*0").any() else None
+    if not mark:
         marks = " or ".join(table.hints.option("decimal", name) for name in DECIMAL_MARKS)
-        table.refuse(
-            doubtful[places], f"may have a decimal mark or a thousands separator; give {marks}"
-        )
-    plain = [{}, str.maketrans("", "", f"{_GROUPS},"), str.maketrans(",", ".", f"{_GROUPS}.")]
-    forms = np.select([comma & (~point | (shown == [","])), point], [2, 1]).tolist()
-    values = [
-        weight(x.translate(plain[i])) for x, i in zip(distinct.to_pylist(), forms, strict=True)
-    ]
-    return np.array(values, dtype=object)[places]
+        fault = f"may have a decimal mark or a thousands separator; give {marks}"
+        table.refuse(doubtful[places], fault)
+    plain = {x: str.maketrans(x, ".", groups) for x, groups in _GROUPING.items()}
+    own = np.select([doubtful, point, comma], [mark or ".", ".", ","], "").tolist()
+    cells = zip(distinct.to_pylist(), own, strict=True)
+    return [weight(cell.translate(plain.get(mark, {}))) for cell, mark in cells]
 
 
 def measurements(table: Table, *columns: int, blank: float = np.nan) -> NDArray[Any]:

@@ -252,10 +252,10 @@ def _unmarked(data: bytes, hints: Hints) -> str | None:
         return None
     format = None
     with contextlib.suppress(ValueError):
-        if len(counts) == 3 and counts[0] == counts[1] != b"0":
-            if sum(1 for _ in _CONTENT_LINE.finditer(data)) - 1 == int(counts[2]):
-                _core.read_matrix_market(data)
-                format = "mtx"
+        square = len(counts) == 3 and counts[0] == counts[1] != b"0"
+        if square and sum(1 for _ in _CONTENT_LINE.finditer(data)) - 1 == int(counts[2]):
+            _core.read_matrix_market(data)
+            format = "mtx"
     with contextlib.suppress(ValueError):
         metis = None if format else _build(_core.read_metis(data))
         if metis and metis.n and not metis.loops_dropped and metis.m == int(counts[1]):

@@ -41,17 +41,18 @@ def parse_shots(graph: Graph, data: bytes, hints: Hints) -> Shots | None:
     elif re.match(rb"\s*[{\[]", data):
         shots = _from_json(graph, decode(data, hints))
     elif not (hints.columns or re.search(rb"(?m)\A\s*# pyrandis set|^s\s+vc\s", data[:10_000])):
-        table = lay_out(
-            split(data, hints), Kind("a shot", lambda *_: False, lambda _: False, known, True)
-        )
-        shots = table.top and (
-            _from_strings(known, table) or _from_cells(known, table) or _from_lists(known, table)
-        )
-    return (
-        shots._replace(masks=shots.masks[:, ::-1])
-        if shots and hints.reverse_bits
-        else shots or None
-    )
+        shots = _from_table(known, split(data, hints))
+    return shots._replace(masks=shots.masks[:, ::-1]) if shots and hints.reverse_bits else shots
+
+
+def _from_table(known: Vocabulary, table: Table) -> Shots | None:
+    """The header can be told only once it is known which columns hold the bits."""
+    unheaded = replace(table, hints=replace(table.hints, header=False))
+    rows = lay_out(unheaded, Kind("a shot", lambda *_: False, known=known, ragged=True))
+    table = replace(rows, hints=table.hints)
+    if len(table) == 0:
+        return None
+    return _from_strings(known, table) or _from_cells(known, table) or _from_lists(known, table)
 
 
 def _of_rows(graph: Graph, rows: Any) -> Shots:
@@ -67,8 +68,8 @@ def _from_json(graph: Graph, text: str) -> Shots | None:
     if isinstance(content, dict) and content and all(map(_STRING.fullmatch, content)):
         counts = [natural(f"the count of {key}", integer(str(x))) for key, x in content.items()]
         return Shots(from_bit_strings(list(content), graph.n, "the shots"), np.array(counts))
-    many = isinstance(content, list) and content
-    if many and all(isinstance(x, list) or _is_string(str(x), graph.n) for x in content):
+    rows = content if isinstance(content, list) else []
+    if rows and all(isinstance(x, list) or _is_string(str(x), graph.n) for x in rows):
         return _of_rows(graph, content)
     return None
 

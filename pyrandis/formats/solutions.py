@@ -4,6 +4,7 @@ import json
 import re
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ..graph import Graph
 from ..graph.batches import from_bit_strings
@@ -61,7 +62,7 @@ def parse_solution(
     return graph._labels.at(graph._set(graph._labels.at(indices), "the set"))
 
 
-def _as_bits(known: Vocabulary, lines: list[str]) -> Indices | None:
+def _as_bits(known: Vocabulary, lines: list[str]) -> NDArray[np.bool_] | None:
     """If there is a 0 or 1 for each vertex, in one string or each on its own."""
     fields = re.findall(r"[^\s,;\[\]]+", _ZERO_DECIMALS.sub("", " ".join(lines)))
     bits, n = "".join(fields), len(known.labels)
@@ -71,7 +72,7 @@ def _as_bits(known: Vocabulary, lines: list[str]) -> Indices | None:
         raise ValueError(
             "these may be vertices, or a bit for each vertex; write JSON with a list named vertices"
         )
-    return from_bit_strings([bits], n, "the set")[0].astype(np.int64)
+    return from_bit_strings([bits], n, "the set").reshape(n)
 
 
 def _from_json(known: Vocabulary, text: str) -> Indices:

@@ -125,7 +125,7 @@ def _tidied(data: bytes, delimiter: str) -> bytes:
 
 def _find_delimiter(data: bytes) -> str:
     """The one that all lines have outside quotes and brackets or, as titles and footers may lack
-    it, that most of the later lines have. A comma between digits, after blanks, is a decimal one."""
+    it, that most of the later lines have. A comma in a third word is a decimal one."""
     lines = data[:TOP_BYTES].decode(errors="ignore").split("\n")
     content = [line for line in lines if line and line[0] not in "#%"] or lines
     bare = (_ENCLOSED.sub("x", line.rstrip().lstrip(" ")) for line in content[:TOP_ROWS])

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from ..graph import Graph
-from ..graph.labels import number_objects, show
+from ..graph.labels import Indices, Labels, number_objects, show
 from ..graph.source import Source
 from .cells import TOTAL, VERTEX_HEADING, Row, is_word
 from .columns import Vocabulary, is_filled, matches, number_names
@@ -25,43 +25,29 @@ _WEIGHT_HEADING = re.compile(r"(?i)((vertex|node)[ _]?)?weights?")
 def with_weights(graph: Graph, path: FilePath, hints: Hints) -> tuple[Graph, str, list[Any]]:
     """Also how the table was read, and the vertices that only it names. Those join a graph whose
     own file does not say how many it has."""
-    known, source = (
-        Vocabulary(graph._labels),
-        Source(graph._labels, graph._adjacency, graph._origin),
-    )
+    known = Vocabulary(graph._labels)
+    source = Source(graph._labels, graph._adjacency, graph._origin)
 
     def headed(table: Table) -> bool | None:
-        """Every vertex needs a weight, so a row that alone gives one is no header."""
-        alone = table.top[0].at(0) == "0" and known.among(["0"])
-        return False if alone and "0" not in table[1:].cells(0).to_pylist() else None
+        """Every vertex needs a weight, so a row that alone gives one is no header of pandas."""
+        needed = table.top[0].at(0) == "0" and known.among(["0"])
+        return False if needed and "0" not in table[1:].cells(0).to_pylist() else None
 
     with naming(path):
-        table = lay_out(
-            split(load(path, hints), hints), Kind("a weight", _names_columns, headed, known)
-        )
+        table = split(load(path, hints), hints)
+        table = lay_out(table, Kind("a weight", _names_columns, headed, known))
         if len(table) == 0:
             raise ValueError("the file has no rows")
         names, column = choose_columns(table, [2], lambda: _find_columns(table, known))
-        cells, values, further = table.cells(names), numbers(table, column), []
+        cells, values = table.cells(names), numbers(table, column)
         table.refuse(~is_filled(cells), "names no vertex")
         places = known.find(cells)
-        if (unknown := places < 0).any():
-            _refuse_totals(table, names, values, unknown)
-            added, _ = number_names(table[unknown].cells(names), ids=graph._labels.numeric)
-            if not graph._origin.open or (graph.n and added.numeric != graph._labels.numeric):
-                table.refuse(unknown, "has a weight of a name that is not a vertex")
-            further = added.all().tolist()
+        further = _further_vertices(source, table, names, values, places < 0)
+        if further:
             source = source.on_vertices(number_objects(graph.vertices().tolist() + further)[0])
             places = Vocabulary(source.labels).find(cells)
-        rows = np.full(len(source.labels), len(table))
-        np.minimum.at(rows, places, np.arange(len(table)))
-        repeated = rows[places] != np.arange(len(table))
-        table.refuse(repeated & (values[rows[places]] != values), "gives a second weight")
-        if (rows == len(table)).any():
-            raise ValueError(
-                f"it has no weight of vertex {show(source.labels.values[rows.argmax()])}"
-            )
-        return Graph(source, weights=values[rows]), table.describe(names, column), further
+        weights = _in_vertex_order(source.labels, table, places, values)
+        return Graph(source, weights=weights), table.describe(names, column), further
 
 
 def _names_columns(table: Table, row: Row) -> bool:
@@ -89,9 +75,28 @@ def _find_columns(table: Table, known: Vocabulary) -> Sequence[int]:
     return only_reading(table, readings, "the vertex and its weight")
 
 
-def _refuse_totals(table: Table, names: int, values: Any, unknown: Any) -> None:
+def _further_vertices(
+    source: Source, table: Table, names: int, values: Any, unknown: Any
+) -> list[Any]:
+    if not unknown.any():
+        return []
     totals = unknown & matches(table.cells(names), TOTAL.pattern)
     *others, last = values.tolist()
-    if is_word(table[-1:].below(names)[0]) and str not in map(type, values) and others[1:]:
+    if len(others) > 1 and is_word(table[-1:].below(names)[0]) and str not in map(type, values):
         totals[-1] |= unknown[-1] and math.isclose(last, sum(others), rel_tol=2e-4)
     table.refuse(totals, "may be a total or a vertex; remove a total, or move or rename a vertex")
+    further, _ = number_names(table[unknown].cells(names), ids=source.labels.numeric)
+    if not source.origin.open or (len(source.labels) and further.numeric != source.labels.numeric):
+        table.refuse(unknown, "has a weight of a name that is not a vertex")
+    return list(further.all().tolist())
+
+
+def _in_vertex_order(labels: Labels, table: Table, places: Indices, values: Any) -> Any:
+    """A row may be repeated."""
+    rows = np.full(len(labels), len(table))
+    np.minimum.at(rows, places, np.arange(len(table)))
+    repeated = rows[places] != np.arange(len(table))
+    table.refuse(repeated & (values[rows[places]] != values), "gives a second weight")
+    if (rows == len(table)).any():
+        raise ValueError(f"it has no weight of vertex {show(labels.values[rows.argmax()])}")
+    return values[rows]

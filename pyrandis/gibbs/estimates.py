@@ -35,6 +35,8 @@ TOLERANCE = 0.005
 MOST_NOISE = 0.15
 # The effort of the search for a large set, as a part of the estimate's.
 SEARCH_EFFORT = 0.25
+# The sweeps that one rare event is allowed to last. More covers longer ones, and widens the errors.
+RARE_STAY = 4
 # Counting tables of this size take a second or two, and so are tried before a longer attempt.
 QUICK_TABLES = 3e8
 
@@ -52,12 +54,20 @@ class Estimate:
     seed: int
 
 
+class _Readings(NamedTuple):
+    values: Any
+    """By leg and chain."""
+    grain: float = 0
+    """How much one rare event would add to their mean. The scatter does not show an event that no
+    chain met, such as a hub that enters the set, so no error is smaller than this."""
+
+
 class _Stop(NamedTuple):
-    """The readings at one fugacity, each by leg and chain."""
+    """The readings at one fugacity."""
 
     fugacity: float
-    integrals: Any
-    sizes: Any
+    integrals: _Readings
+    sizes: _Readings
     frequencies: Any
 
 
@@ -231,7 +241,21 @@ class _Integration:
                 self.graph._adjacency, *course, self.threads, self.seed, report
             )
         by_stop = np.moveaxis(readings.reshape(points, 2, -1, 3), 3, 1)
-        return [_Stop(value, *stop) for value, stop in zip(fugacities, by_stop, strict=True)]
+        # A hub that enters the set blocks its neighbours. It can enter only at fugacities up to
+        # about 1 / degree, where a sweep spans so much of ln(1 + fugacity).
+        degree, top = int(self.graph.degrees().max(initial=1)), math.log1p(fugacities[-1])
+        span = 2 * math.sqrt(top * min(top, 1 / degree)) / sweeps
+        chains, resting = by_stop[0, 0].size, 1 + sweeps / points / 4
+        event = RARE_STAY * degree / chains if self.graph.m else 0
+        return [
+            _Stop(
+                value,
+                _Readings(integrals, event * span),
+                _Readings(sizes, event * min(value, 1 / degree) / resting),
+                frequencies,
+            )
+            for value, (integrals, sizes, frequencies) in zip(fugacities, by_stop, strict=True)
+        ]
 
     def exact(self, value: float) -> Estimate:
         return Estimate(value, _rounding(value), 0.0, self.seed)
@@ -251,7 +275,7 @@ class _Integration:
             if k <= size
             else 0
         )
-        return self._judged([stop.integrals, share], subsets)
+        return self._judged([stop.integrals, _Readings(share)], subsets)
 
     def state(self, stop: _Stop) -> list[Estimate]:
         """The mean size, ln Z and the entropy."""
@@ -259,18 +283,18 @@ class _Integration:
             size, total = self._judged([stop.sizes], 0), self.log_partition_function(stop)
         except _Unsettled as failure:
             raise _Unsettled(f"at fugacity {stop.fugacity:.4g}, {failure}") from None
-        return [size, total, self._pooled([stop.integrals, -stop.sizes * math.log(stop.fugacity)])]
+        energies = _Readings(*(-x * math.log(stop.fugacity) for x in stop.sizes))
+        return [size, total, self._pooled([stop.integrals, energies])]
 
-    def _pooled(self, parts: list[Any]) -> Estimate:
+    def _pooled(self, parts: list[_Readings]) -> Estimate:
         """Of a sum. The legs of each part err in opposite directions, and those errors may add."""
-        values = np.sum(parts, axis=0).mean(axis=0)
+        values = _by_chain(parts)
         value, noise = float(values.mean()), float(values.std(ddof=1)) / math.sqrt(len(values))
-        hysteresis = sum(float(abs(np.diff(part.mean(axis=1))[0])) for part in parts) / 2
-        return Estimate(
-            value, max(math.hypot(noise, hysteresis), _rounding(value)), hysteresis, self.seed
-        )
+        hysteresis = sum(float(abs(np.diff(part.values.mean(axis=1))[0])) for part in parts) / 2
+        error = math.hypot(noise, hysteresis, *(part.grain for part in parts))
+        return Estimate(value, max(error, _rounding(value)), hysteresis, self.seed)
 
-    def _judged(self, parts: list[Any], least: float) -> Estimate:
+    def _judged(self, parts: list[_Readings], least: float) -> Estimate:
         """As `_pooled`, if that passes the checks. The subsets of the best set give `least`."""
         estimate = self._pooled(parts)
         value, hysteresis = estimate.value, estimate.hysteresis
@@ -281,7 +305,7 @@ class _Integration:
                 f"and {value + hysteresis:.6g}"
             )
         if noise > max(MOST_NOISE, TOLERANCE * abs(value)):
-            values = np.sum(parts, axis=0).mean(axis=0)
+            values = _by_chain(parts)
             raise _Unsettled(
                 f"the chains are not in equilibrium: they give from {values.min():.6g} to "
                 f"{values.max():.6g}"
@@ -292,6 +316,10 @@ class _Integration:
                 f"{least:.6g}"
             )
         return estimate
+
+
+def _by_chain(parts: list[_Readings]) -> Any:
+    return np.sum([part.values for part in parts], axis=0).mean(axis=0)
 
 
 def _rounding(value: float) -> float:

@@ -56,7 +56,8 @@ class Run:
     """The number of vertices shared with the reference at each time, if there is a reference."""
     occupancy: NDArray[np.float64] = field(repr=False)
     """For each vertex in vertex order, the part of this call's steps after which it was in the set.
-    To leave out the approach to equilibrium, take that of a resumed run."""
+    To leave out the approach to equilibrium, take that of a resumed run.
+    None in a pickle of 0.1.0."""
     steps: int
     hitting_time: int | None
     """When `until_size` or `until_overlap` was met, which ended the run."""
@@ -68,6 +69,9 @@ class Run:
     def __getstate__(self) -> dict[str, Any]:
         """A pickle holds the results, but neither the graph nor the state of the simulation."""
         return {**vars(self), "_process": None, "_chain": None}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update({"occupancy": None, **state})
 
     def resume(
         self, steps: int, *, fugacity: float | None = None, **options: Unpack[RunOptions]

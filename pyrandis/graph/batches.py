@@ -39,28 +39,26 @@ def as_batch(shots: Any, labels: Labels, name: str, *, bits: bool = False) -> ND
 def _in_vertex_order(shots: Any, labels: Labels, name: str) -> Any:
     n = len(labels)
     if hasattr(shots, "vartype") and hasattr(shots, "record"):  # dimod's SampleSet.
-        rows = np.repeat(shots.record.sample > 0, shots.record.num_occurrences, axis=0)
-        return rows[:, _columns(list(shots.variables), labels, name)]
+        masks = np.repeat(shots.record.sample > 0, shots.record.num_occurrences, axis=0)
+        return masks[:, _columns(list(shots.variables), labels, name)]
     if is_frame(shots):
         columns = columns_of(shots)
         places, values = _columns(list(columns), labels, name), list(columns.values())
         return np.array([values[i] for i in places]).reshape(len(places), len(shots)).T
-    if hasattr(shots, "items") and len(shots) and not _are_strings([next(iter(shots.items()))[1]]):
-        keys, values = map(list, zip(*shots.items(), strict=True))
-        if (
-            _are_strings(keys)
-            and len(keys[0].replace(" ", "")) == n
-            and keys[0] not in labels.values
-        ):
+    if hasattr(shots, "items") and len(shots):
+        keys, values = [key for key, _ in shots.items()], [x for _, x in shots.items()]
+        if _are_strings(values):  # A pandas Series of shots.
+            return from_bit_strings(values, n, name)
+        spelled = _are_strings(keys) and len(keys[0].replace(" ", "")) == n
+        if spelled and set(keys) != set(labels.values) and not keys[0].strip(f"{BIT_LETTERS} e"):
             counts = [natural(f"the count of {key}", count) for key, count in shots.items()]
             return np.repeat(from_bit_strings(keys, n, name), counts, axis=0)
         return np.asarray(values)[_columns(keys, labels, name)]
     if isinstance(shots, str):
         return from_bit_strings([shots], n, name).reshape(n)
     rows = as_array(shots)
-    if not isinstance(rows, Iterable) or (
-        isinstance(rows, np.ndarray) and rows.dtype.kind in "biuf"
-    ):
+    numeric = isinstance(rows, np.ndarray) and rows.dtype.kind in "biuf"
+    if numeric or not isinstance(rows, Iterable):
         return rows
     rows = list(rows)
     if _are_strings(rows) and (rows or n):
@@ -87,7 +85,7 @@ def _columns(names: Sequence[Any], labels: Labels, name: str) -> list[int]:
     by_index = [place.get(str(index), -1) for index in range(len(labels))]
     if -1 not in by_index and len(names) == len(labels):
         return by_index
-    if max(by_label) >= 0:
+    if max(by_label) >= 0 or len(names) != len(labels):
         lacking = show(vertices[by_label.index(-1)])
         raise ValueError(f"{name} names only some of the vertices, and not {lacking}")
     return list(range(len(names)))

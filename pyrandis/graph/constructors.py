@@ -41,7 +41,7 @@ def of_points(points: Any, radius: float) -> Source:
 
 
 def _rounding(points: NDArray[np.float64]) -> float:
-    """How much a distance may have grown, if the coordinates were rounded to decimals or float32."""
+    """How much a distance may have grown, if the points were rounded to decimals or float32."""
     with np.errstate(over="ignore"):
         if (points == np.round(points)).all():
             return 0
@@ -111,7 +111,8 @@ def _with_axes(matrix: Any) -> tuple[Any, list[Any], list[Any]]:
     rows = matrix.index.tolist() if hasattr(matrix, "iloc") else []
     if len(columns) == len(matrix) + 1:
         rows = columns.pop(next(iter(columns))).tolist()
-    return np.column_stack(list(columns.values()) or [[]])[:, : len(columns)], rows, list(columns)
+    entries = np.array(list(columns.values())).reshape(len(columns), len(matrix)).T
+    return entries, rows, list(columns)
 
 
 def of_edge_index(edge_index: Any, n: int) -> Source:

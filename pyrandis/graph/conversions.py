@@ -222,7 +222,7 @@ def as_weights(weights: Any) -> Any:
     if is_frame(weights):
         raise TypeError("weights must be one column, as in table.set_index('name')['weight']")
     weights = weights if hasattr(weights, "items") else as_array(weights)
-    kept = np.ndarray | str | Mapping | set | frozenset
+    kept = (np.ndarray, str, Mapping, set, frozenset)
     if isinstance(weights, kept) or not isinstance(weights, Iterable):
         return weights
     items = list(weights.items() if hasattr(weights, "items") else weights)

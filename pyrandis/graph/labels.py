@@ -76,6 +76,10 @@ class Labels:
     def all(self) -> Vertices:
         return self.at(np.arange(len(self)))
 
+    def texts(self) -> list[str]:
+        """The labels, where all are text."""
+        return list(np.asarray(self.values).tolist())
+
     def as_text(self) -> list[str]:
         """The labels as a text file holds them."""
         names = [str(label) for label in self.values]

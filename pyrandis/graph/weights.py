@@ -30,7 +30,7 @@ class _Multiples(NamedTuple):
         return _Multiples(function(self.digits), self.shifts)
 
     def whole(self) -> NDArray[Any]:
-        return self.digits.astype(object) << self.shifts.astype(object)
+        return np.asarray(self.digits.astype(object) << self.shifts.astype(object))
 
     def total(self) -> int:
         if self.digits.dtype == object:

@@ -41,8 +41,14 @@ def save(figure: Figure, path: str) -> None:
 
 
 def literal(text: Any) -> str:
-    """Matplotlib reads text between dollar signs as mathematics."""
-    return (f"{text:g}" if isinstance(text, float) else str(text)).replace("$", r"\$")
+    """Matplotlib reads text between dollar signs as mathematics, and leaves a label out of the
+    legend if it begins with an underscore. A space of no width goes before that."""
+    shown = (f"{text:g}" if isinstance(text, float) else str(text)).replace("$", r"\$")
+    return f"\u200b{shown}" if shown.startswith("_") else shown
+
+
+def on_axis(value: Any) -> Any:
+    return literal(value) if isinstance(value, str) else value
 
 
 def _wilson(outcomes: pandas.Series) -> tuple[float, float]:
@@ -67,7 +73,7 @@ def points(
         return np.clip(sample.mean() + np.array([-2, 2]) * sample.sem(), *limits)
 
     seaborn.lineplot(
-        x=table[x],
+        x=table[x].map(on_axis),
         y=values,
         hue=None if hue is None else table[hue].map(literal),
         errorbar=_wilson if pandas.api.types.infer_dtype(table[y]) == "boolean" else two_errors,

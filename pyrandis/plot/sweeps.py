@@ -9,7 +9,7 @@ from matplotlib.axes import Axes
 
 from .. import theory
 from ..families import law_of
-from .style import THEORY, finish, points
+from .style import THEORY, finish, on_axis, points
 
 DASHES = ["--", ":", "-.", "-"]
 
@@ -89,7 +89,7 @@ def against(
                 {**rows.iloc[0], **rows[["n", "m", "d"]].mean()}, y
             ).items():
                 found.setdefault(name, []).append(
-                    (value, math.nan if prediction is None else float(prediction))
+                    (on_axis(value), math.nan if prediction is None else float(prediction))
                 )
         for name, curve in found.items():
             curves.setdefault(name, set()).add(tuple(curve))

@@ -11,8 +11,10 @@ import highspy
 import igraph
 import networkx as nx
 import numpy as np
+import openpyxl
 import pandas as pd
 import pytest
+import xlsxwriter
 from oracles import all_sets, edge_set, small_graph
 
 import pyrandis as ri
@@ -103,6 +105,21 @@ def test_formulas_in_the_command(command):
     assert command("solve f.cnf --json").json["assignment"] is None
 
 
+def test_sat_output_follows_the_competition(command):
+    def verdict(text, options=""):
+        Path("f.cnf").write_text(text)
+        assert command(f"solve f.cnf -o out --output-format sat {options}").status == 0
+        return Path("out").read_text().splitlines()
+
+    status, *lines = verdict("p cnf 3000 1\n7 0\n")
+    assert (status, {line[:2] for line in lines}) == ("s SATISFIABLE", {"v "})
+    assert max(map(len, lines)) < 4096
+    literals = [int(x) for line in lines for x in line.split()[1:]]
+    assert literals == [*(v if v == 7 else -v for v in range(1, 3001)), 0]
+    assert verdict("p cnf 1 2\n1 0\n-1 0\n") == ["s UNSATISFIABLE"]
+    assert verdict("p cnf 1 1\n1 0\n", "--exclude 1") == ["s UNKNOWN"]
+
+
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
@@ -132,6 +149,66 @@ def test_graphml_and_gml(format, names):
         assert nx.utils.graphs_equal(g.to_networkx(), theirs)
     with pytest.raises(ValueError, match="cannot be read as"):
         read(f"c.{format}", Path(f"b.{format}").read_text()[:-30])
+
+
+def test_weights_in_gml():
+    other = igraph.Graph([(0, 1)], vertex_attrs={"weight": [3e-05, 2e22], "name": ["3e5 x", "b"]})
+    other.write("a.gml")
+    assert ri.read("a.gml").to_networkx().nodes("weight")["3e5 x"] == 3e-05
+    gephi = 'graph\n[\nnode [ id 1 label "a" Weight "2.5" ]\nnode [ id 0 label "b" Weight "4" ]\n]'
+    assert dict(read("b.gml", gephi).to_networkx().nodes("weight")) == {"a": 2.5, "b": 4}
+
+
+def test_sets_under_the_ids_of_graphml_still_verify(command):
+    theirs = nx.Graph([(5, 3), (3, 4)])
+    nx.set_node_attributes(theirs, {5: "ann", 3: "bo", 4: "cy"}, "label")
+    nx.write_graphml(theirs, "g.graphml")
+    graph = pickle.loads(pickle.dumps(ri.read("g.graphml")))
+    assert graph.vertices().tolist() == ["bo", "cy", "ann"]
+    assert graph.find_conflict([5, 3]) == ("bo", "ann")
+    for stored in (
+        "# pyrandis set 1: 2 of 3 vertices, numbered from 3\n4\n5\n",
+        "011",
+        "ann\ncy\n",
+    ):
+        Path("set").write_text(stored)
+        assert command("verify g.graphml set --json").json == {
+            "valid": True,
+            "size": 2,
+            "conflict": None,
+        }
+    nx.set_node_attributes(theirs, {5: "3", 3: "4", 4: "5"}, "label")
+    nx.write_graphml(theirs, "g.graphml")
+    assert ri.read("g.graphml").edges().tolist() == [[3, 4], [3, 5]]
+
+
+def test_numbers_and_formulas_in_a_workbook(command):
+    Path("g.csv").write_text("source,target\na,b\n")
+    line = "solve g.csv --weights w.xlsx --json"
+    pd.DataFrame({"name": ["a", "b"], "weight": [1.125, "2,5"]}).to_excel("w.xlsx")
+    assert (
+        command(line).json["weight"]
+        == command(f"{line} --weights-decimal comma").json["weight"]
+        == 2.5
+    )
+    book = openpyxl.Workbook()
+    for row in (["a", 1], ["b", "=B1*2"]):
+        book.active.append(row)
+    book.save("w.xlsx")
+    assert "line 2, column B: a formula has no computed value" in command(line).err
+    for value in (0, 2):
+        with xlsxwriter.Workbook("w.xlsx") as book:
+            sheet = book.add_worksheet()
+            sheet.write_column(0, 0, ["a", "b"])
+            sheet.write(0, 1, 1)
+            sheet.write_formula(1, 1, "=B1*2", value=value)
+        assert ("no computed value" in command(line).err) == (value == 0)
+    assert command(line).json["weight"] == 2
+
+
+def test_edge_index_is_contiguous():
+    ri.write(ri.gnm(9, 9, seed=1), "g.npz")
+    assert np.load("g.npz")["edge_index"].flags.c_contiguous
 
 
 def test_workbooks(command):

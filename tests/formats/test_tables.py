@@ -2,6 +2,7 @@
 
 import ast
 import csv
+import io
 import math
 import random
 import re
@@ -15,6 +16,8 @@ import pytest
 from oracles import edge_set
 
 import pyrandis as ri
+from pyrandis.formats import splitting
+from pyrandis.formats.files import Hints
 
 CASES = Path(__file__).parents[1] / "data/cases"
 
@@ -40,6 +43,16 @@ CASES = Path(__file__).parents[1] / "data/cases"
         ("tuples.edgelist", {}, 4, 4),
         ("geometric.col", {}, 2, 1),
         ("path.csv", {}, 3, 2),
+        ("correlations.csv", {"above": 0.7}, 3, 1),
+        ("distances.tsv", {"below": 0.05}, 3, 1),
+        ("diagonal.csv", {}, 3, 1),
+        ("flags.csv", {"above": 0}, 3, 1),
+        ("stacked.csv", {}, 3, 2),
+        ("features.csv", {}, 3, 2),
+        ("roles.csv", {}, 3, 2),
+        ("enrolments.csv", {"format": "groups", "columns": ["student", "exam"]}, 3, 2),
+        ("accents.csv", {}, 3, 2),
+        ("star-as-neighbours.csv", {"format": "adjacency"}, 4, 3),
     ],
 )
 def test_cases_that_are_read(name, options, n, m):
@@ -57,6 +70,15 @@ def test_cases_that_are_read(name, options, n, m):
         ("neighbours.txt", "may count the rows.*--format adjacency"),
         ("ragged.csv", "line 1: .*--format adjacency.*--format groups"),
         ("matrix-weighted.csv", "most pairs .* give above=0"),
+        ("correlations.csv", "most pairs"),
+        ("distances.tsv", "most pairs"),
+        ("flags.csv", "line 3: .* a zero or a no"),
+        ("bookings.csv", r"may be intervals.*--columns start,end\)$"),
+        ("enrolments.csv", "line 1: .*--format groups"),
+        ("two-in-a-cell.csv", "line 2: 'bo;cy' joins names"),
+        ("cycle.lad", "LAD format, which cannot be read$"),
+        ("families.kin0", "each end as one id, in one column$"),
+        ("star-as-neighbours.csv", "--format adjacency"),
         ("out.two-sides", "each side"),
         ("out.cut-short", "announces 9 edges but the file has 2"),
         ("out.dynamic", "remove edges"),
@@ -70,6 +92,55 @@ def test_cases_that_are_refused(tmp_path, name, message):
     for path in (CASES / name, tmp_path / "bare"):
         with pytest.raises(ValueError, match=message):
             ri.read(path)
+
+
+@pytest.mark.parametrize(
+    ("name", "chosen", "weight"), [("exponent.gml", ["ann", "cy"], 1), ("named.graphml", ["bo"], 5)]
+)
+def test_cases_with_weights(name, chosen, weight):
+    best = ri.solve(ri.read(CASES / name))
+    assert (best.vertices.tolist(), best.weight) == (chosen, weight)
+
+
+@pytest.mark.parametrize("rows", ["ann,bo\nann,cy\n", "TP53,MDM2\nTP53,ATM\n", "1,2\n1,3\n"])
+@pytest.mark.parametrize(
+    "header",
+    [
+        "feature_1,feature_2",
+        "Var1,Var2",
+        "id_x,id_y",
+        "SNP_A,SNP_B",
+        "geneA,geneB",
+        "qseqid,sseqid",
+        "1_id,2_id",
+        "ID1,ID2",
+        "src_ip,dst_ip",
+        "left_id,right_id",
+        "query_name,ref_name",
+        "start_node,end_node",
+        "FromNodeId,ToNodeId",
+        "level_0,level_1",
+        "home_team,away_team",
+    ],
+)
+def test_headings_that_differ_in_a_beginning_or_an_ending(tmp_path, header, rows):
+    for text in (f"{header}\n{rows}", f"{header},r\n" + rows.replace("\n", ",0.5\n")):
+        (tmp_path / "g").write_text(text)
+        assert as_text(ri.read(tmp_path / "g")) == {frozenset(x.split(",")) for x in rows.split()}
+
+
+@pytest.mark.parametrize("quoting", [csv.QUOTE_MINIMAL, csv.QUOTE_ALL])
+def test_blocks_are_split_as_the_csv_module_does(tmp_path, monkeypatch, quoting):
+    monkeypatch.setattr(splitting, "_BLOCK_BYTES", 20)
+    pieces = ["", "", "a", "b c", "x,y", 'say "hi"', "two\nlines", "\xe9"]
+    for seed in range(200):
+        rng, text = random.Random(seed), io.StringIO()
+        rows = [rng.choices(pieces, k=rng.randint(0, 5)) for _ in range(rng.randint(0, 12))]
+        csv.writer(text, quoting=quoting).writerows(rows)
+        reader = csv.reader(io.StringIO(text.getvalue()))
+        expected = [(reader.line_num, ";".join(row).rstrip(";")) for row in reader if any(row)]
+        table = splitting.split(text.getvalue().encode(), Hints(), ",")
+        assert [(row.line, ";".join(row.cells)) for row in table.rows()] == expected
 
 
 NAMES = [
@@ -304,6 +375,12 @@ def test_tuples_in_networkx_lists(tmp_path):
         ("source,target\n% fat,age\nage,bmi\n# age,bmi\n", "% fat-age age-bmi"),
         ('source,target\n5" a,6" b\n', '5" a-6" b'),
         ("30  14\n30\t33\n3\t30\n33\t3\n", "3-30 3-33 14-30 30-33"),
+        ('source,target,note\na,b,"5 inch\nc,d,x\ne,f,"y"\n', None),
+        ("checkin,checkout\n1,4\n4,6\n2,3\n", None),
+        ("student,exam,grade\nann,math,2\nbo,art,1\n", None),
+        ("ann 5\nbo 5\ncy 5\n", None),
+        ("person,friend,0\nann,bo,3\nbo,cy,1\n", None),
+        ('source, target\n"a, b", "c"\n', "a, b-c"),
         ("a b # note\nb c\n", "a-b b-c"),
         ('# Nodes: 5 Edges: 1\n"source" "target"\n"a" "b"\n"c"\n"d"\n"e"\n', "a-b"),
         ('# Nodes: 1 Edges: 0\n"source" "target"\n"a"\n', ""),

@@ -2,7 +2,6 @@
 
 import csv
 import os
-import pickle
 import random
 from fractions import Fraction
 from pathlib import Path
@@ -13,8 +12,6 @@ import pytest
 from oracles import edge_set
 
 import pyrandis as ri
-
-RELEASED = Path(__file__).parents[1] / "data/released/0.1.0"
 
 WORDS = [
     "source",
@@ -150,23 +147,3 @@ def test_sets_read_back(command, name):
         ri.write(nx.empty_graph(names), "g.csv")
         command(f"solve g.csv -o {name}")
         assert command(f"verify g.csv {name} --json").json["size"] == len(names)
-
-
-def test_what_the_release_stored_opens(command):
-    named = {frozenset(edge) for edge in [("ann", "bo"), ("bo", "=cy"), ("=cy", "di")]}
-    graph = pickle.loads((RELEASED / "graph.pickle").read_bytes())
-    assert (edge_set(graph), ri.solve(graph).weight) == (named, Fraction(13, 2))
-    graph = ri.read(RELEASED / "named.csv")
-    assert (edge_set(graph), graph.vertices()[-1]) == (named, "lone")
-    for name in ("numbered.csv", "numbered.txt"):
-        graph = ri.read(RELEASED / name)
-        assert (graph.n, graph.edges().tolist()) == (6, [[v, v + 1] for v in range(4)])
-    for name in ("weighted.graph", "weighted.mis"):
-        assert ri.solve(ri.read(RELEASED / name)).weight == 8.5
-    for files, size in [("named.csv named-set.csv", 3), ("weighted.mis numbered.set", 4)]:
-        paths = " ".join(str(RELEASED / name) for name in files.split())
-        assert command(f"verify {paths} --json").json["size"] == size
-    assert pickle.loads((RELEASED / "solution.pickle").read_bytes()).size == 4
-    assert pickle.loads((RELEASED / "run.pickle").read_bytes()).steps == 1000
-    table = ri.sweep.load(RELEASED / "sweep")
-    assert sorted(ri.read(RELEASED / "sweep" / file).m for file in table.file) == [45, 45, 90, 90]

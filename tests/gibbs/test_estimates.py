@@ -117,3 +117,12 @@ def test_a_curve_is_counted_or_refused_where_the_chains_fail():
     ).all()
     with pytest.raises(ri.OutOfReach, match=r"at fugacity [\d.]+, the chains"):
         ri.estimate_curve(ri.planted(1000, 25, d=500, seed=1)[0], 10, effort=0.02, seed=1)
+
+
+@pytest.mark.parametrize(("leaves", "fugacity"), [(300, 5), (300, 0.2), (1000, 100)])
+def test_bars_allow_for_a_hub_that_no_chain_met(leaves, fugacity):
+    star = ri.Graph([(0, leaf) for leaf in range(1, leaves + 1)])
+    truth = leaves * math.log1p(fugacity) + math.log1p(fugacity * (1 + fugacity) ** -leaves)
+    for seed in range(1, 9):
+        estimate = ri.estimate_log_partition_function(star, fugacity, effort=0.02, seed=seed)
+        assert abs(estimate.value - truth) < 3 * estimate.error < 1e-3 * truth

@@ -1,3 +1,4 @@
+import io
 import math
 
 import numpy as np
@@ -86,3 +87,16 @@ def test_panels_outside_the_report(tmp_path):
     assert ax.lines[0].get_ydata()[-1] == 0
     gap = ri.plot.overlap_exponent(1000, [1.2, 1.55], fresh())
     assert [min(curve.get_ydata()) < -1e-6 for curve in gap.lines[:2]] == [False, True]
+
+
+def test_text_values_stay_text():
+    table = pandas.DataFrame(
+        {"x": ["a$_$b", "c"] * 2, "y": [1, 2, 3, 4], "kind": [*"__", "$^", "$^"]}
+    )
+    ax = ri.plot.points(table, "x", "y", "kind", Figure().add_subplot())
+    ax.figure.savefig(io.BytesIO())
+    assert [label.get_text() for label in ax.get_xticklabels()] == [r"a\$_\$b", "c"]
+    assert [text.get_text().strip("\u200b") for text in ax.get_legend().get_texts()] == [
+        "_",
+        r"\$^",
+    ]

@@ -148,7 +148,7 @@ def test_cliques_of_sparse_graphs(method):
 def test_a_clique_search_does_not_build_a_huge_complement():
     hidden = np.arange(12) * 20_000
     edges = np.concatenate([ri.gnm(300_000, d=6, seed=1).edges(), hidden[ri.gnp(12, 1).edges()]])
-    found = ri.max_clique(ri.Graph(edges))
+    found = ri.max_clique(ri.Graph(edges, 300_000))
     assert (found.vertices.tolist(), found.optimal) == (hidden.tolist(), True)
     assert [ri.max_clique(ri.Graph([], n)).size for n in (0, 1, 5)] == [0, 1, 1]
 

@@ -2,9 +2,13 @@ import json
 from collections import Counter
 from pathlib import Path
 
+import dimod
 import numpy as np
 import pandas as pd
+import polars as pl
+import pyarrow as pa
 import pytest
+import xarray
 
 import pyrandis as ri
 
@@ -32,6 +36,50 @@ def test_pandas_is_read_by_name():
     assert G.conflicts(pd.DataFrame(MASKS).iloc[:, ::-1]).tolist() == INSIDE
     path, scores = ri.Graph([("a", "b"), ("b", "c")]), pd.Series({"b": 0.9, "a": 0.2, "c": 0.1})
     assert ri.repair(path, scores).tolist() == [False, True, False]
+
+
+NAMES = [f"q{v}" for v in (7, 3, 11, 0, 5, 1, 9, 2, 10, 8, 4, 6)]
+NAMED = ri.Graph([(NAMES[u], NAMES[v]) for u, v in G.edges()], vertices=NAMES)
+COLUMNS = pd.DataFrame(MASKS * 1, columns=NAMES)[sorted(NAMES)]
+SAMPLES = dimod.SampleSet.from_samples((MASKS * 1, NAMES), "BINARY", energy=range(60))
+
+
+@pytest.mark.parametrize(
+    "form",
+    [
+        SAMPLES,
+        SAMPLES.samples(),
+        SAMPLES.change_vartype("SPIN", inplace=False),
+        SAMPLES.to_pandas_dataframe(),
+        dimod.SampleSet.from_samples(MASKS * 1, "BINARY", energy=range(60)),
+        COLUMNS.to_dict("records"),
+        pl.from_pandas(COLUMNS),
+        pa.table(COLUMNS),
+        xarray.DataArray(COLUMNS),
+        [x.translate(str.maketrans("01", "gr")) for x in STRINGS],
+    ],
+    ids=range(10),
+)
+def test_named_columns_are_read_by_name(form):
+    assert NAMED.conflicts(form).tolist() == INSIDE
+    assert np.array_equal(ri.repair(NAMED, form), ri.repair(G, MASKS))
+
+
+def test_a_shot_counts_as_often_as_it_was_seen():
+    edge = ri.Graph([(0, 1)])
+    samples = dimod.SampleSet.from_samples([[1, 0]] * 9 + [[1, 1]], "BINARY", energy=0).aggregate()
+    for counts in (
+        {"10": 9, "11": 1},
+        Counter({"r g": 9, "r r": 1}),
+        pd.Series({"10": 9, "11": 1}),
+        samples,
+    ):
+        assert edge.conflicts(counts).tolist() == [0] * 9 + [1]
+    assert NAMED.conflicts(SAMPLES.first.sample) == INSIDE[0]
+    with pytest.raises(ValueError, match="only some of the vertices, and not 'q3'"):
+        NAMED.conflicts(COLUMNS.rename(columns={"q3": "x"}))
+    with pytest.raises(ValueError, match="count of 10 must be a whole number"):
+        edge.conflicts({"10": 0.9, "11": 0.1})
 
 
 def test_one_shot_and_none():
@@ -147,3 +195,27 @@ def test_one_set_on_several_lines_is_not_many(command):
     assert command("verify gnm:n=12,m=14,seed=1 bits.txt --json").json["size"] == 1
     Path("wrapped.txt").write_text("2 3 4\n5 6 7\n8\n")
     assert "one set" in command("verify gnm:n=12,m=14,seed=1 wrapped.txt").err
+
+
+@pytest.mark.parametrize(
+    ("name", "contents", "option"),
+    [
+        ("s.json", '{"0 011": 1, "0 101": 9}', "--reverse-bits"),
+        ("s.csv", "bits,count\n0011,1\n0101,9\n", "--reverse-bits"),
+        ("s.json", '{"rrgg": 1, "rgrg": 9}', ""),
+        ("s.txt", "rrgg\n" + "rgrg\n" * 9, ""),
+    ],
+)
+def test_the_bits_of_qiskit_and_braket(command, name, contents, option):
+    Path("g.mis").write_text("p edge 4 2\nn 1 5\ne 1 2\ne 2 4\n")
+    Path(name).write_text(contents)
+    found = command(f"verify g.mis {name} {option} --json").json
+    assert (found["shots"], found["valid_shots"], found["best_weight"]) == (10, 9, 6)
+    Path("one").write_text("0101" if option else "rgrg")
+    assert command(f"verify g.mis one {option} --json").json["weight"] == 6
+
+
+@pytest.mark.parametrize("contents", ["", "\n \n", "# shots\n", '{"000000000000": 0}'])
+def test_an_empty_file_is_not_a_valid_set(command, contents):
+    Path("s.txt").write_text(contents)
+    assert command("verify gnm:n=12,m=14,seed=1 s.txt").status == 2
