@@ -9,7 +9,7 @@ import numpy as np
 from ..graph.labels import Indices, Labels
 from ..graph.measurements import THRESHOLD_ADVICE
 from ..graph.source import Source
-from .cells import is_word
+from .cells import MISSING, is_word
 from .columns import matches
 from .layout import index_column, only_reading, options
 from .quantities import TRUTHS, measurements
@@ -48,5 +48,9 @@ def conflicts(
 
 
 def _holds_values(table: Table, column: int) -> bool:
-    cells = [cell for cell in table.below(column) if cell.lower() not in TRUTHS]
+    cells = [
+        cell
+        for cell in table.below(column)
+        if cell.lower() not in TRUTHS and not MISSING.fullmatch(cell)
+    ]
     return any(table.below(column)) and 2 * sum(map(is_word, cells)) < len(table.top)

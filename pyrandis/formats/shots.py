@@ -2,6 +2,7 @@
 
 import contextlib
 import io
+import itertools
 import json
 import re
 from dataclasses import replace
@@ -14,7 +15,7 @@ from .._arguments import natural
 from ..graph import Graph
 from ..graph.batches import as_batch, from_bit_strings
 from ..graph.labels import Indices
-from .cells import integer
+from .cells import integer, is_word
 from .columns import Vocabulary, matches, to_cells, to_numpy
 from .files import Hints, decode, naming_damage
 from .layout import Kind, index_column, lay_out
@@ -49,7 +50,8 @@ def _from_table(known: Vocabulary, table: Table) -> Shots | None:
     """The header can be told only once it is known which columns hold the bits."""
     unheaded = replace(table, hints=replace(table.hints, header=False))
     rows = lay_out(unheaded, Kind("a shot", lambda *_: False, known=known, ragged=True))
-    table = replace(rows, hints=table.hints)
+    titles = itertools.takewhile(lambda row: len(row.cells) == 1 and " " in row.cells[0], rows.top)
+    table = replace(rows[sum(is_word(row.cells[0]) for row in titles) :], hints=table.hints)
     if len(table) == 0:
         return None
     return _from_strings(known, table) or _from_cells(known, table) or _from_lists(known, table)

@@ -115,7 +115,7 @@ def _tidied(data: bytes, delimiter: str) -> bytes:
     """Among blanks, brackets hold one name together and a lone # begins a comment. Otherwise
     blanks may stand before an opening quote."""
     if delimiter == BLANKS:
-        data = data.replace(b"\t", b" ")
+        data = data.replace(b"\t", b" ").replace("\N{NO-BREAK SPACE}".encode(), b" ")
         data = re.sub(rb"(?m)(?<=\S) +#( .*)?$", b"", data) if b"#" in data else data
         return re.sub(rb'(?<!\S)\([^"\n]*?\)(?!\S)', rb'"\g<0>"', data) if b"(" in data else data
     if b'"' in data and b' "' in data:

@@ -43,8 +43,8 @@ def _in_vertex_order(shots: Any, labels: Labels, name: str) -> Any:
         return masks[:, _columns(list(shots.variables), labels, name)]
     if is_frame(shots):
         columns = columns_of(shots)
-        places, values = _columns(list(columns), labels, name), list(columns.values())
-        return np.array([values[i] for i in places]).reshape(len(places), len(shots)).T
+        places, arrays = _columns(list(columns), labels, name), list(columns.values())
+        return np.array([arrays[i] for i in places]).reshape(len(places), len(shots)).T
     if hasattr(shots, "items") and len(shots):
         keys, values = [key for key, _ in shots.items()], [x for _, x in shots.items()]
         if _are_strings(values):  # A pandas Series of shots.
