@@ -65,6 +65,9 @@ SOURCES = [
     saved(lambda path: LONG.to_csv(path, index=False)),
     saved(lambda path: HEADED.to_csv(path, index=False, sep="\t", decimal=",")),
     saved(lambda path: UPPER.stack().dropna().rename("r").rename_axis(["a", "b"]).to_csv(path)),
+    saved(CORR.stack().to_csv),
+    saved(lambda path: CORR.to_csv(path, index=False)),
+    frame(CORR),
     frame(LONG),
     frame(pl.from_pandas(HEADED)),
     frame(pa.table(HEADED)),
@@ -73,7 +76,7 @@ SOURCES = [
 
 @pytest.mark.parametrize("make", SOURCES)
 def test_correlations(make):
-    with pytest.raises(ValueError, match="above=X or below=X"):
+    with pytest.raises(ValueError, match=r"above=X or below=X|format=.matrix"):
         make()
     for limits in ({"above": 0.5}, {"above": 0.4, "below": -0.6}):
         graph = make(**limits)
@@ -157,7 +160,7 @@ def test_the_command_and_a_sweep_take_a_threshold(command):
 
 
 @pytest.mark.parametrize(
-    ("yes", "no"), [("1", "0"), ("yes", "no"), ("TRUE", "FALSE"), ("2.5", "0.0")]
+    ("yes", "no"), [("1", "0"), ("yes", "no"), ("Y", "N"), ("TRUE", "FALSE"), ("2.5", "0.0")]
 )
 def test_flags(yes, no):
     Path("flags.csv").write_text(f"source,target,clash\na,b,{yes}\nc,d,{no}\ne,f,{yes}\n")
@@ -181,6 +184,12 @@ def test_flags(yes, no):
         ("u;v;r\n1;2;1.250\n2;3;900\n", {"above": 5}, "--decimal comma"),
         ("u,v\n1,2\n", {"above": 0}, "a pair and its value"),
         (",a,b,c\na,0,,1\nb,,0,2\nc,1,2,0\n", {"below": 0.5}, "blank or NaN in row 'a'"),
+        (",a,b,c\na,0,1,inf\nb,1,0,inf\nc,inf,inf,0\n", {}, "infinite entry"),
+        (
+            "u,v,r,p\n1,2,0.9,0.1\n2,3,0.1,0.5\n3,4,0.8,0.2\n1,4,0.2,0.3\n",
+            {"above": 0},
+            "its value",
+        ),
         ("p edge 2 1\ne 1 2\n", {"above": 0}, "this dimacs has none"),
         ("u,v,r\n1,2,3\n", {"above": 0.2, "below": 0.8}, "all pairs would conflict"),
     ],

@@ -11,6 +11,13 @@ NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d{1,3})?")
 # Any way of writing a quantity or a date, with separators: 1.234,5, 3/4, 2024-05-01 12:00.
 FIGURES = re.compile("[+\N{MINUS SIGN}-]?" r"[.,]?\d[\d.,'/:T\s-]*([eE][+-]?\d{1,3})?[%Z]?")
 
+# Of those, a number, a date or a time: not a name such as 10.0.0.1 or 555-0101.
+AMOUNT = re.compile(
+    "[+\N{MINUS SIGN}-]?"
+    r"(\d*[.,]?\d*([eE][+-]?\d+)?%?|\d+([.,]\d{3})+[.,]\d+)|"
+    r"(\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{4}|\d\d?/\d\d?/\d\d|\d+:\d\d).*"
+)
+
 # What pandas reads as a missing value, quoted or not.
 MISSING = re.compile(r"-?(nan|NaN|1\.#IND|1\.#QNAN)|#N/A( N/A)?|#?NA|<NA>|N/A|n/a|NULL|null|None")
 

@@ -117,6 +117,8 @@ def _headed(table: Table, counts: _Counts | None) -> bool | None:
     headings = {cell.lower() for cell in first.cells if cell}
     if {"source", "target"} <= headings and all(map(is_word, headings)):
         return True
+    if first.cells[:2] == ["", ""] and all(table[1:].below(0)):  # An index of two levels.
+        return True
     if counts and counts.m == (table.lengths > 1).sum():
         return False
     if first.cells[:2] != ["0", "1"] or table.delimiter == BLANKS:

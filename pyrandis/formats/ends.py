@@ -4,7 +4,7 @@ import itertools
 import re
 from collections.abc import Sequence
 
-from .cells import Row, are_figures, integer, is_word, shape_of
+from .cells import AMOUNT, MISSING, Row, are_figures, integer, is_word, shape_of
 from .layout import index_column, options
 from .tables import BLANKS, Table
 
@@ -24,7 +24,7 @@ _ROLES = {
 _SERIAL = re.compile(r"((v|x|col|column)?\d+)?")
 _VERTEX = re.compile(r".?(node|vertex|id|seq|name|label|user|person|gene|protein|item|sample)+.?")
 _QUANTITY = re.compile(
-    r"[wxy]|(edge)?(weights?|cost|length|distance|capacity|count|score|value)|end|"
+    r"[wxy]|t\d|(edge)?(weights?|cost|length|distance|capacity|count|score|value)|end|"
     r"(end|from|to)?(time|timestamp|date|day|year|hour|pos|position)(end|from|to)?|"
     r"(?!.*(node|vertex|id)).*(start|begin).*"
 )
@@ -35,7 +35,8 @@ def _plain(heading: str) -> str:
 
 
 def _outline(name: str) -> str:
-    return re.sub(r"[A-Z]+", "A", re.sub(r"[^\W\d_A-Z]+", "a", shape_of(name)))
+    """Its runs of capitals, small letters and digits. Codes such as TP53 and EGFR are alike."""
+    return re.sub(r"[A-Z][A-Z0]*", "A", re.sub(r"[^\W\d_A-Z]+", "a", shape_of(name)))
 
 
 def _have_roles(a: str, b: str) -> bool:
@@ -86,25 +87,25 @@ def find_ends(table: Table, *, trusted: bool) -> list[int]:
         return [0, 1]
     named = [(u, v) for u, v in named if holds.get(u) and holds.get(v)]
     first, second = list(holds)[:2]
-    # After a column of names, numbers headed from and to are more likely times.
-    if len(named) == 1 and (holds[named[0][0]], holds[first]) != (int, str):
-        return list(named[0])
+    if len(named) == 1:
+        # After two other ends they may describe those, and after a name numbers may be times.
+        earlier = [held for column, held in holds.items() if column < min(named[0]) and held]
+        if len(set(earlier)) == len(earlier) and (holds[named[0][0]], holds[first]) != (int, str):
+            return list(named[0])
+        named.append((first, second))
     if not trusted and table.top and (doubt := _doubt(table, holds, bool(named))):
         raise unclear(table, table.header or table.top[0], doubt, named)
     return [first, second]
 
 
-def _is_fraction(cell: str) -> bool:
-    return not (is_word(cell) or cell.isdecimal()) and integer(cell) is None
-
-
 def _holds(table: Table, column: int) -> type | None:
     """Names, integers or, as None, what cannot be a vertex."""
-    cells = list(filter(None, table.below(column)))
-    if not are_figures(cells):
-        return str if cells else None
+    cells = [cell for cell in table.below(column) if cell and not MISSING.fullmatch(cell)]
+    if not all(map(AMOUNT.fullmatch, cells)):
+        return str
+    whole = all(cell.isdecimal() or integer(cell) is not None for cell in cells)
     quantity = _QUANTITY.fullmatch(_plain(table.heading(column)))
-    return None if quantity or any(map(_is_fraction, cells)) else int
+    return int if cells and whole and not quantity else None
 
 
 def _doubt(table: Table, holds: dict[int, type | None], named: bool) -> str | None:
@@ -155,8 +156,11 @@ def unclear(
 ) -> ValueError:
     """The general refusal, with the option for each reading that fits the table."""
     top, used = table.top, table.used_columns()
-    if top[0].cells == [str(len(table) - 1)]:
-        return top[0].fault("counts the rows below, as in the LAD format, which cannot be read")
+    if len(top[0].cells) == 1 and top[0].cells[0].isdecimal() and not table.header:
+        if (table.lengths[1:] == 2).all():
+            return top[0].fault("may count the vertices or the edges; if so, put # before it")
+        if top[0].cells == [str(len(table) - 1)]:
+            return top[0].fault("counts the rows below, as in LAD or PHYLIP, which cannot be read")
 
     def fits(u: int, v: int) -> bool:
         """Where the header names several pairs, one that merges rows is only a part of the ids."""
@@ -169,7 +173,8 @@ def unclear(
 
     pairs = [pair for pair in (named if named[1:] else itertools.pairwise(used[:4])) if fits(*pair)]
     readings = [f"for an edge in each row, {options(table, pairs)}"] if pairs else []
-    uniform = len({_holds(table, column) for column in used} - {None}) == 1 and not named
+    uniform = len({_holds(table, column) for column in used} - {None}) == 1
+    uniform = uniform and not named and not table.hints.threshold
     square = len(used) - len(table) in {0, 1} and are_figures(top[-1].cells[1:])
     mirrored = top[0].at(1) == top[1 % len(top)].at(0) or not is_word(table.heading(0))
     counted = not table.header and all(map(str.isdecimal, top[0].cells[:4]))

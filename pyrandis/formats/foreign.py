@@ -8,26 +8,11 @@ from typing import Any
 import numpy as np
 
 from .._arguments import optional
-from ..graph.constructors import of_matrix
 from ..graph.conversions import from_networkx
 from ..graph.labels import Labels
-from ..graph.measurements import Threshold
 from ..graph.source import Source
 from .cells import integer, weight
 from .files import naming_damage
-
-
-def read_valued_matrix(data: bytes, threshold: Threshold | None) -> Source:
-    """MatrixMarket with a value for each entry. The banner may be missing or damaged."""
-    from scipy.io import mmread
-
-    data = data.replace(b"\r\n", b"\n").replace(b"\r", b"\n").replace(b",", b".")
-    if not re.match(rb"(?i)%%MatrixMarket matrix \w+ (?!pattern)", data):
-        data = b"%%MatrixMarket matrix coordinate real general\n" + data
-    with naming_damage("MatrixMarket"):
-        matrix = mmread(io.BytesIO(data + b"\n"))
-    source = of_matrix(matrix, threshold)
-    return replace(source, labels=Labels(range(1, len(source.labels) + 1)))
 
 
 def read_graphml(data: bytes) -> Source:

@@ -8,6 +8,7 @@ import narwhals
 import numpy as np
 import pyarrow as pa
 
+from ..graph.constructors import of_matrix
 from ..graph.labels import is_missing, number_objects, occur_sorted
 from ..graph.source import Source
 from .cells import Row
@@ -24,6 +25,12 @@ def read_frame(native: Any, hints: Hints, *, trusted: bool = False) -> Source:
     """Its lines are counted as in its CSV file. Its labels keep their types."""
     frame = narwhals.from_native(native, eager_only=True)
     series, (n, width) = list(frame.iter_columns()), frame.shape
+    if (
+        hasattr(native, "iloc")
+        and n == width
+        and list(native.index) == frame.columns != list(range(width))
+    ):
+        return of_matrix(native, hints.threshold)
     if width < 2:
         raise ValueError("edges must be pairs of vertices, and the data frame has no two columns")
     texts, kinds = zip(*map(_as_text, series), strict=True)
@@ -42,7 +49,7 @@ def read_frame(native: Any, hints: Hints, *, trusted: bool = False) -> Source:
         rows = zip(*(_whole(series[column].to_list()) for column in columns[:2]), strict=True)
         labels, places = number_objects(end for row in rows for end in row)
     if held == {str} and not trusted:
-        remedy = f"to take all as names, give {hints.option('format', 'edgelist')} in read"
+        remedy = f"to take all as names, give {hints.option('format', 'edgelist')}"
         refuse_names(table, labels, places, lambda _: {}, remedy)
     source = conflicts(table, columns, labels, places.reshape(-1, 2))
     return replace(source, ordered=occur_sorted(labels, places))

@@ -115,7 +115,7 @@ def _below_titles(table: Table, kind: Kind, *, named: bool) -> Table:
 
 def _begins_with_title(table: Table, kind: Kind) -> bool:
     first, last = table.top[0], table.top[-1]
-    if not any(map(is_word, first.cells)) or index_column(first, table[1:]) is not None:
+    if not is_word(first.cells[first.filled()[0]]) or index_column(first, table[1:]) is not None:
         return False
     if table.delimiter != BLANKS or len(first.cells) == 1:
         return len(first.filled()) == 1
@@ -144,8 +144,10 @@ def _is_header(table: Table, kind: Kind, *, commented: bool) -> bool:
     if (named and over_numbers) or index_column(first, rest) is not None or _lacks_corner(table):
         return True
 
-    # pandas heads columns that have no names 0, 1 and so on. It writes no comments, and no blanks.
-    by_pandas = table.delimiter != BLANKS and not commented and len(rest) > 0
+    # pandas heads columns that have no names 0, 1 and so on. It writes no comments, and seldom
+    # blanks.
+    over_names = all(map(is_word, rest.below(0)))
+    by_pandas = (table.delimiter != BLANKS or over_names) and not commented and len(rest) > 0
     headings = first.cells if first.at(0) else first.cells[1:]
     numbered = all(x == str(i) or (i > 1 and x in words) for i, x in enumerate(headings))
     if by_pandas and numbered and rest.lengths.max() <= len(first.cells):
@@ -186,6 +188,7 @@ def index_column(header: Row | None, rows: Table) -> int | None:
     column = min((row.filled()[0] for row in rows.top if row.filled()), default=0)
     cells = rows.below(column)
     unheaded = header is not None and header.at(column) in {"", "Unnamed: 0"}
+    unheaded = unheaded and not (header and header.cells[:2] == ["", ""] and column == 0)
     return column if unheaded and cells and all(cells) and len(set(cells)) == len(cells) else None
 
 
@@ -216,7 +219,7 @@ def _entries_among(comments: list[Row], table: Table, kind: Kind) -> Iterator[Ro
             row.at(1) in vertices if kind.ragged else len(row.cells) == width > 1
         )
         prose = table.delimiter == BLANKS or f"{table.delimiter} " in line or name in vertices
-        if re.fullmatch(ERROR, row.cells[0]):
+        if re.fullmatch(ERROR, row.cells[0]) and row.cells[0] not in vertices:
             raise row.fault("begins with a spreadsheet's error, not a vertex")
         if row.cells[0] in vertices or row.cells[0] in seconds or (fits and start and not prose):
             yield row

@@ -75,7 +75,8 @@ def _naming_column(table: Table) -> list[int]:
     if len(rest) > 1 or _MEMBER.fullmatch(table.heading(first + 1)):
         naming = naming or ([] if stems[first] in map(stems.get, rest) else [first])
     if len({stem for column, stem in stems.items() if column not in naming}) > 1:
-        only_reading(table, [(first, rest[0]), (rest[0], first)], "a group and its member")
+        readings = [] if rest[1:] else [(first, rest[0]), (rest[0], first)]
+        only_reading(table, readings, "a group and its member")
     return naming
 
 

@@ -1,19 +1,29 @@
 """Tables that are square matrices, whose rows, columns or both may have names."""
 
+import re
+from dataclasses import replace
+
 import numpy as np
 
+from .. import _core
 from ..graph.labels import Labels
-from ..graph.measurements import conflicts_in_matrix
+from ..graph.measurements import conflicts_in_matrix, conflicts_in_sparse
 from ..graph.source import Source
-from .cells import MISSING, Row, are_figures, integer, is_word
+from .cells import MISSING, Row, are_figures, is_word
 from .columns import number_names, to_cells
+from .files import Hints
 from .layout import Kind, index_column, lay_out
-from .quantities import TRUTHS, measurements
-from .tables import Table
+from .quantities import measurements
+from .splitting import split
+from .tables import BLANKS, Table
+
+# The rows and columns that must mirror each other. More is surer, and slower.
+_CORNER = 4
+_TRUTH = re.compile(r"(?i)true|false|yes|no|-?inf")
 
 
 def _is_name(cell: str) -> bool:
-    return is_word(cell) and cell.lower() not in TRUTHS and not MISSING.fullmatch(cell)
+    return is_word(cell) and not (_TRUTH.fullmatch(cell) or MISSING.fullmatch(cell))
 
 
 def _names_both_axes(table: Table, row: Row) -> bool:
@@ -35,9 +45,10 @@ def is_matrix(table: Table) -> bool:
     if table.hints.header is False or len(table) < 2 or all(map(_is_name, entries)):
         return False
     n = len(table.top[-1].cells)
-    if table.hints.threshold and len(table) - n in {0, 1} and n > 1:
-        first, second = table[-n:].top[:2]
-        if first.at(1) == second.at(0) and (n > 3 or integer(second.at(0)) is None):
+    if table.hints.threshold and len(table) - n in {0, 1} and n > 2:
+        corner = table[-n:][:_CORNER].top
+        square = [[row.at(i) for i in range(len(corner))] for row in corner]
+        if square == list(map(list, zip(*square, strict=True))):
             return True
     return any(_names_both_axes(table, row) for row in table.top[:4])
 
@@ -76,3 +87,20 @@ def read_matrix(table: Table) -> Source:
     matrix = values.reshape(n, n)[:, np.argsort(heads)[rows]]
     pairs = rows[conflicts_in_matrix(matrix, Labels(labels.at(rows)), threshold)]
     return Source.of_pairs(labels, pairs, reading=f"a matrix; {table.describe()}")
+
+
+def read_valued_entries(data: bytes, hints: Hints) -> Source:
+    """MatrixMarket with a value for each entry. The core checks all but the values."""
+    from scipy.sparse import coo_array
+
+    _core.read_matrix_market(data)
+    text = re.sub(rb"[%#][^\r\n]*", b"", data).replace(b",", b".").replace(b"D", b"E")
+    table = split(text, replace(hints, decimal="point"), BLANKS)
+    n, entries = int(table.top[0].cells[0]), table[1:]
+    values = measurements(entries, 2, blank=1)
+    if (entries.lengths > 3).any():  # Complex ones.
+        values = np.hypot(values, measurements(entries, 3, blank=0))
+    places = measurements(entries, 0, 1).astype(np.int64).reshape(-1, 2).T - 1
+    labels = Labels(range(1, n + 1))
+    pairs = conflicts_in_sparse(coo_array((values, places), (n, n)), labels, hints.threshold)
+    return Source.of_pairs(labels, pairs)

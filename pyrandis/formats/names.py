@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow.compute as pc
 
 from ..graph.labels import Indices, Labels
-from .cells import ERROR, FIGURES, MISSING, Row
+from .cells import AMOUNT, ERROR, MISSING, Row
 from .columns import Cells, matches, to_cells, to_numpy
 from .tables import Table
 
@@ -25,7 +25,7 @@ def odd_names(names: Cells, *, vouched: bool) -> dict[str, str]:
     list, they must be of one kind."""
     faults = {"does not seem to be a name": _NO_NAME if vouched else f"{_NO_NAME}|{_FRAGMENT}"}
     mostly_ids = 2 * to_numpy(pc.ascii_is_decimal(names)).sum() >= len(names)
-    if mostly_ids or (not vouched and matches(names, FIGURES.pattern).all()):
+    if mostly_ids or (not vouched and matches(names, AMOUNT.pattern).all()):
         stray = r"[^\pL]*[^\d\pL][^\pL]*" if vouched else r".*\D.*"
         return {"is not a whole number, as ids are": stray, **faults}
     return faults
@@ -44,7 +44,7 @@ def refuse_names(
     if labels.numeric:
         return
     texts = labels.texts()
-    names, marks = to_cells(texts), ";|," if rows is None else ";|, "
+    names, marks = to_cells(texts), ";|," if rows is None else ";|, \xa0"
     joined = np.zeros(len(names), dtype=bool)
     for index in np.flatnonzero(matches(names, f".*[{marks}].*")):
         name = texts[index]

@@ -13,10 +13,12 @@ from .cells import MISSING, is_word
 from .columns import matches
 from .layout import index_column, only_reading, options
 from .quantities import TRUTHS, measurements
-from .tables import Table
+from .tables import TOP_ROWS, Table
 
 # A table of this part of all pairs holds measurements. Less refuses more dense networks.
 _NEARLY_ALL = 0.9
+
+_ZERO = r"(?i)[+-]?0+([.,]0*)?(e[+-]?\d+)?|no|false"
 
 
 def conflicts(
@@ -40,7 +42,8 @@ def conflicts(
         advice = f"{THRESHOLD_ADVICE}. If each row is an edge, give {options(table, [columns])}"
         full = source.adjacency.m >= _NEARLY_ALL * math.comb(len(labels), 2)
         for cells in map(table.cells, further):
-            zeros = matches(cells, r"(?i)[+-]?0+([.,]0*)?(e[+-]?\d+)?|no|false")
+            letters = set(cells[:TOP_ROWS].to_pylist()) in ({"Y", "N"}, {"y", "n"}, {"T", "F"})
+            zeros = matches(cells, _ZERO + ("|n|f" if letters else ""))
             table.refuse(zeros, f"has a zero or a no beside its pair; {advice}")
             if full and len(cells.unique()) > 1:
                 raise table.top[0].fault(f"begins a list of values for nearly every pair; {advice}")
@@ -48,9 +51,8 @@ def conflicts(
 
 
 def _holds_values(table: Table, column: int) -> bool:
-    cells = [
-        cell
-        for cell in table.below(column)
-        if cell.lower() not in TRUTHS and not MISSING.fullmatch(cell)
+    cells = table.below(column)
+    words = [
+        x for x in cells if is_word(x) and x.lower() not in TRUTHS and not MISSING.fullmatch(x)
     ]
-    return any(table.below(column)) and 2 * sum(map(is_word, cells)) < len(table.top)
+    return any(cells) and 2 * len(words) < len(cells)

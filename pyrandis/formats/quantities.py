@@ -13,7 +13,7 @@ from .columns import Cells, matches, plain_integers, to_numpy
 from .files import DECIMAL_MARKS
 from .tables import TOP_CELLS, Table
 
-TRUTHS = {"true": 1, "yes": 1, "false": 0, "no": 0}
+TRUTHS = dict.fromkeys(["true", "yes", "t", "y"], 1) | dict.fromkeys(["false", "no", "f", "n"], 0)
 
 _GROUPING = {".": ", '\xa0\u202f", ",": ". '\xa0\u202f"}
 _WRITTEN_WITH = {

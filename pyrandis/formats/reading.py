@@ -2,6 +2,7 @@
 
 import contextlib
 import itertools
+import os
 import re
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
@@ -17,7 +18,7 @@ from .archives import read_archive
 from .cells import weight
 from .cnf import read_cnf
 from .files import DECIMAL_MARKS, FilePath, Hints, decode, format_suffix, load, naming
-from .foreign import read_gml, read_graphml, read_valued_matrix
+from .foreign import read_gml, read_graphml
 from .writing import DELIMITERS
 
 _READERS: dict[str, Callable[[bytes], _core.Listing]] = {
@@ -120,6 +121,8 @@ def _graphs(path: Any, format: str | None = None, **options: Any) -> Iterator[Gr
             raise ValueError("a data frame is read as pairs; see Graph.from_matrix and from_groups")
         yield Graph(read_frame(path, hints, trusted=format is not None))
         return
+    if not isinstance(path, str | os.PathLike):
+        raise TypeError(f"path must be a file or a data frame, not {type(path).__name__}")
     with naming(path):
         data = load(path, hints)
         if format is None and hints.columns is None:
@@ -143,8 +146,6 @@ def _read_source(data: bytes, format: str | None, hints: Hints) -> Source | Grap
     match format:
         case "npz":
             return read_archive(data)
-        case "mtx":
-            return read_valued_matrix(data, hints.threshold)
         case "cnf":
             return read_cnf(decode(data, hints))
         case "graphml":
@@ -154,6 +155,8 @@ def _read_source(data: bytes, format: str | None, hints: Hints) -> Source | Grap
     from . import edge_lists, lists, matrices, splitting  # They import Arrow, which takes a while.
 
     match format:
+        case "mtx":
+            return matrices.read_valued_entries(data, hints)
         case "adjacency":
             return lists.read_adjacency(data, hints)
         case "groups":

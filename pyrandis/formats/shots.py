@@ -11,7 +11,6 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from .._arguments import natural
 from ..graph import Graph
 from ..graph.batches import as_batch, from_bit_strings
 from ..graph.labels import Indices
@@ -22,7 +21,7 @@ from .layout import Kind, index_column, lay_out
 from .splitting import split
 from .tables import Table
 
-_COUNT_HEADING = re.compile(r"(?i)(num[ _]?)?(counts?|occurrences|shots|frequency)")
+_COUNT_HEADING = re.compile(r"(?i)(num[ _]?)?(counts?|occurrences|shots|freq(uency)?|[n01])")
 _ONE, _ZERO = r"(?i:1(\.0*(e\+00)?)?|true)", r"(?i:0(\.0*(e\+00)?)?|false)"
 _BIT, _STRING = re.compile(f"{_ONE}|{_ZERO}"), re.compile(r"[01 ]+|[erg]+")
 
@@ -68,7 +67,9 @@ def _from_json(graph: Graph, text: str) -> Shots | None:
     with contextlib.suppress(ValueError):
         content = json.loads(text)
     if isinstance(content, dict) and content and all(map(_STRING.fullmatch, content)):
-        counts = [natural(f"the count of {key}", integer(str(x))) for key, x in content.items()]
+        counts = [integer(str(count)) for count in content.values()]
+        if any(count is None or count < 0 for count in counts):
+            raise ValueError("each string must have a whole number, which is how often it was seen")
         return Shots(from_bit_strings(list(content), graph.n, "the shots"), np.array(counts))
     rows = content if isinstance(content, list) else []
     if rows and all(isinstance(x, list) or _is_string(str(x), graph.n) for x in rows):
@@ -89,6 +90,10 @@ def _counts(table: Table, bits: list[int]) -> Indices:
     """From the column that is headed so, or without a header from the one other column."""
     others = sorted(set(table.used_columns()) - set(bits))
     if table.header:
+        if any(re.match(r"(?i)(quasi.?)?prob", table.heading(i)) for i in others[:1]):
+            raise table.header.fault(
+                "has probabilities; give how often each was seen, under 'count'"
+            )
         others = [i for i in others if _COUNT_HEADING.fullmatch(table.heading(i))]
     elif len(others) > 1 or others == [0]:
         raise table.top[0].fault(

@@ -115,8 +115,8 @@ def _tidied(data: bytes, delimiter: str) -> bytes:
     """Among blanks, brackets hold one name together and a lone # begins a comment. Otherwise
     blanks may stand before an opening quote."""
     if delimiter == BLANKS:
-        data = data.replace(b"\t", b" ").replace("\N{NO-BREAK SPACE}".encode(), b" ")
-        data = re.sub(rb"(?m)(?<=\S) +#( .*)?$", b"", data) if b"#" in data else data
+        data = data.replace(b"\t", b" ")
+        data = re.sub(rb'(?m)("[^"\n]*")|(?<=\S) +#( .*)?$', rb"\1", data) if b"#" in data else data
         return re.sub(rb'(?<!\S)\([^"\n]*?\)(?!\S)', rb'"\g<0>"', data) if b"(" in data else data
     if b'"' in data and b' "' in data:
         return re.sub(rb'("[^"]*")|(?<![^\n,;|\t]) +(?=")', rb"\1", data)
@@ -129,9 +129,9 @@ def _find_delimiter(data: bytes) -> str:
     lines = data[:TOP_BYTES].decode(errors="ignore").split("\n")
     content = [line for line in lines if line and line[0] not in "#%"] or lines
     bare = (_ENCLOSED.sub("x", line.rstrip().lstrip(" ")) for line in content[:TOP_ROWS])
-    sample = [
-        re.sub(r"^([^\s,]+ +[^\s,]+ +-?\d+),", r"\1.", x) for x in bare if re.search(r"[\s;,|]", x)
-    ]
+    sample = [line for line in bare if re.search(r"[\s;,|]", line)]
+    if not any(re.match(r"\S*,", line) for line in sample):
+        sample = [re.sub(r"^([^\s,]+ +[^\s,]+ +-?\d+),(?=\d+$)", r"\1.", line) for line in sample]
     later = sample[len(sample) // 2 :]
     everywhere = [mark for mark in "\t;,|" if sample and all(mark in line for line in sample)]
     mostly = [mark for mark in "\t;,|" if 2 * sum(mark in line for line in later) > len(later)]

@@ -28,7 +28,9 @@ def as_numbers(values: Any, name: str) -> NDArray[Any]:
     """An array of booleans, integers or floats."""
     try:
         array = np.asarray(as_array(values))
-        return array if array.dtype.kind in "biuf" else np.array(array.tolist(), dtype=float)
+        if array.dtype.kind in "biuf":
+            return array
+        return np.array(array.tolist(), dtype=float).reshape(array.shape)
     except (ValueError, TypeError) as error:
         raise ValueError(f"{name} must be a rectangular array of numbers: {error}") from None
 

@@ -1,5 +1,6 @@
 """Batches of another solver's answers: a row for each shot, and a column for each vertex."""
 
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
@@ -53,7 +54,8 @@ def _in_vertex_order(shots: Any, labels: Labels, name: str) -> Any:
         if spelled and set(keys) != set(labels.values) and not keys[0].strip(f"{BIT_LETTERS} e"):
             counts = [natural(f"the count of {key}", count) for key, count in shots.items()]
             return np.repeat(from_bit_strings(keys, n, name), counts, axis=0)
-        return np.asarray(values)[_columns(keys, labels, name)]
+        ordered = not isinstance(shots, Mapping)
+        return np.asarray(values)[_columns(keys, labels, name, ordered=ordered)]
     if isinstance(shots, str):
         return from_bit_strings([shots], n, name).reshape(n)
     rows = as_array(shots)
@@ -63,9 +65,9 @@ def _in_vertex_order(shots: Any, labels: Labels, name: str) -> Any:
     rows = list(rows)
     if _are_strings(rows) and (rows or n):
         return from_bit_strings(rows, n, name)
-    if rows and all(isinstance(row, Mapping) for row in rows):  # As dimod's samples().
-        keys = list(rows[0])
-        keys = [keys[i] for i in _columns(keys, labels, name)]
+    if rows and all(hasattr(row, "items") for row in rows):  # As dimod's samples().
+        keys = list(rows[0].keys())
+        keys = [keys[i] for i in _columns(keys, labels, name, ordered=False)]
         return [[row.get(key) for key in keys] for row in rows]
     return rows
 
@@ -74,18 +76,24 @@ def _are_strings(values: Iterable[Any]) -> bool:
     return all(isinstance(value, str) for value in values)
 
 
-def _columns(names: Sequence[Any], labels: Labels, name: str) -> list[int]:
+def _columns(names: Sequence[Any], labels: Labels, name: str, *, ordered: bool = True) -> list[int]:
     """The place of each vertex among the names: by label, or else by its index in vertex order.
-    Names that are neither, such as q0 and q1, leave the order as it is."""
+    Names that are neither, such as q0 and q1, leave what is `ordered` as it is."""
     place = {key: i for i, x in enumerate(names) for key in (str(x), x)}
     vertices = labels.all().tolist()
     by_label = [place.get(v, place.get(str(v), -1)) for v in vertices]
+    by_index = [place.get(str(index), -1) for index in range(len(labels))]
+    if -1 not in by_label + by_index and by_label != by_index and labels.in_qubo:
+        raise ValueError(
+            f"{name}: the names 0 to {len(labels) - 1} may be vertices, or the rows of to_qubo, "
+            "which has them in another order; pass an array in vertex order"
+        )
     if -1 not in by_label:
         return by_label
-    by_index = [place.get(str(index), -1) for index in range(len(labels))]
     if -1 not in by_index and len(names) == len(labels):
         return by_index
-    if max(by_label) >= 0 or len(names) != len(labels):
+    numbers = [[int(x) for x in re.findall(r"\d+", key)] for key in names if isinstance(key, str)]
+    if max(by_label) >= 0 or len(names) != len(labels) or not ordered or numbers != sorted(numbers):
         lacking = show(vertices[by_label.index(-1)])
         raise ValueError(f"{name} names only some of the vertices, and not {lacking}")
     return list(range(len(names)))

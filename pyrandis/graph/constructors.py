@@ -46,7 +46,7 @@ def _rounding(points: NDArray[np.float64]) -> float:
         if (points == np.round(points)).all():
             return 0
         step = 10.0**-DECIMALS * (points == np.round(points, DECIMALS)).all()
-        if step or (points == points.astype(np.float32)).all():
+        if (points == points.astype(np.float32)).all():
             step += np.abs(points).max() * float(np.finfo(np.float32).eps)
     return float(step) * math.sqrt(points.shape[1])
 

@@ -120,7 +120,10 @@ def _from_frame(frame: Any, n: int | None, weights: Any, unlisted: bool) -> Sour
     from ..formats.files import Hints
     from ..formats.frames import read_frame
 
-    source = read_frame(frame, Hints(columns=(0, 1) if len(frame.columns) == 2 else None))
+    try:
+        source = read_frame(frame, Hints())
+    except ValueError as error:
+        raise ValueError(f"{error}. For such options, pass the data frame to read") from None
     if n is not None and source.labels.numeric:
         require_below(source.labels.all(), n)
         return source.on_vertices(Labels(range(n)))

@@ -205,6 +205,7 @@ class Graph:
         """
         from scipy.sparse import csr_array
 
+        self._labels.in_qubo = True
         weights = np.ones(self.n, np.int64) if self.weights is None else self.weights
         if weights.dtype == object or not (np.abs(weights.astype(float)) < 2**62).all():
             weights = weights.astype(float)

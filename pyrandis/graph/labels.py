@@ -37,6 +37,8 @@ class Labels:
             if (np.diff(values) == 1).all():
                 values = range(first, first + len(values))
         self.values = values
+        self.in_qubo = False
+        """Whether a QUBO was made, whose samples name the vertices by their indices."""
         self.ids = ids
         """A file's own ids, where it gives its vertices names too. Input may use either, and
         no name is the id of another vertex."""

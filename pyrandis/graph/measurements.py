@@ -108,6 +108,8 @@ def conflicts_in_sparse(matrix: Any, labels: Labels, threshold: Threshold | None
 
 
 def _as_network(pairs: Indices, values: NDArray[Any], n: int) -> Indices:
+    if np.isinf(values).any():
+        raise ValueError(f"the matrix has an infinite entry, as distances do; {THRESHOLD_ADVICE}")
     if (values != 1).any() and _fills_most_pairs(pairs, np.abs(values), n):
         raise ValueError(
             "most pairs of the matrix have a number, as in correlations or distances; "

@@ -66,6 +66,7 @@ FORMS = [
         + "5 5 0.0e+00\n",
     ),
     ("g", 5, "5 5 4\n" + LIST),
+    ("g", 5, "%%matrixmarket matrix real\n5 5 4\n1 2 +1\n% note\n1 3 1.0D-01\n2 3 1\n3 4 1\n"),
     ("g.mtx", 4, "%MatrixMarket matrix coordinate pattern symmetric\n% 4 4 4\n" + LIST),
     ("g", 4, LIST),
     ("g", 4, "# note\n% note\n" + LIST.replace(" ", "\t") + "2\t1\n4\t4\n"),

@@ -36,7 +36,7 @@ WORDS = [
     "Total",
 ]
 ALTERED = ["=1+1", "@x", "-1", "007", "1.50", "NA", "'quoted"]
-UNFIT_FOR_BLANKS = ["#tag", "#REF!", "C#", "New York", 'a "b", c; d', "x\ty"]
+UNFIT_FOR_BLANKS = ["#tag", "#REF!", "C#", "New York", "Apt # 4", 'a "b", c; d', "x\ty"]
 
 
 @pytest.mark.parametrize("name", ["g.csv", "g.tsv", "g.txt", "g.edges.gz"])

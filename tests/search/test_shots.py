@@ -82,6 +82,15 @@ def test_a_shot_counts_as_often_as_it_was_seen():
         edge.conflicts({"10": 0.9, "11": 0.1})
 
 
+def test_the_samples_of_a_qubo_are_not_taken_for_labels():
+    graph = ri.Graph([(1, 0), (1, 2)], weights=[5, 1, 1], vertices=[1, 0, 2])
+    assert graph.conflicts({0: 1, 1: 0, 2: 1}) == 0
+    samples = dimod.ExactSolver().sample(dimod.BQM(graph.to_qubo().toarray(), "BINARY")).lowest()
+    with pytest.raises(ValueError, match="or the rows of to_qubo"):
+        ri.repair(graph, samples)
+    assert ri.repair(graph, samples.record.sample).tolist() == [[True, False, False]]
+
+
 def test_one_shot_and_none():
     assert G.conflicts(STRINGS[0]) == G.conflicts(MASKS[0]) == INSIDE[0]
     assert ri.repair(G, MASKS[0]).shape == (12,)
@@ -113,6 +122,8 @@ def test_repair_keeps_the_heavier_end():
         (2 * MASKS - 1, "spins == 1"),
         (MASKS * 0.9, "scores > 0.5"),
         (MASKS * np.nan, "NaN"),
+        (dict.fromkeys(range(20, 32), 1), "only some"),
+        (pd.DataFrame(MASKS).add_prefix("x").iloc[:, ::-1], "only some"),
         (["0101"], "4 bits, for 12"),
         (["01010101010x"], "not 'x'"),
     ],
@@ -142,6 +153,7 @@ FILES = [
     ("s.csv", lambda path: pd.DataFrame(MASKS * 1).add_prefix("q").to_csv(path, index=False)),
     ("s.csv", lambda path: pd.Series(STRINGS).to_csv(path)),
     ("s.csv", TALLY.to_csv),
+    ("s.csv", pd.Series(Counter(STRINGS)).to_csv),
     ("s.tsv", lambda path: TALLY.to_csv(path, sep="\t", header=False)),
     ("s.xlsx", TALLY.to_excel),
 ]
@@ -180,6 +192,8 @@ def test_verify_other_problems_and_our_own_samples(command):
         ("\n".join([*STRINGS[:3], "01010101010x"]), "line 4"),
         ("\n".join([*(" ".join(x) for x in STRINGS[:3]), "1 0 1"]), "line 4"),
         (pd.DataFrame(MASKS * 1, columns=range(12, 0, -1)).to_csv(index=False), "only some"),
+        (json.dumps({STRINGS[0]: 0.5}), "whole number"),
+        (f"bits,probability\n{STRINGS[0]},0.5", "probabilities"),
         (f"{STRINGS[0]},-2\n{STRINGS[1]},3", "not a count"),
     ],
 )
