@@ -41,9 +41,9 @@ std::vector<double> scores(const std::vector<Graph>& graphs, const ScheduleFit& 
             Random random(seed, Purpose::solve, round);
             const auto start =
                 Bracket<>::of({graph}, min_degree_greedy(graph, random, budget).vertices);
-            const detail::Schedule schedule(graph, start.vertices.size(), fit);
+            const detail::Cooling schedule(graph, start.vertices.size(), fit);
             result.push_back(std::log(
-                detail::anneal_lone_states(graph, start, schedule, 1, random, budget).size()));
+                detail::anneal_lone_states(graph, start, schedule, {1, random, budget}).size()));
         }
     }
     return result;

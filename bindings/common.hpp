@@ -58,21 +58,22 @@ inline py::int_ to_int(Wide value) {
 
 using OnError = std::function<void(const py::error_already_set&)>;
 
-/// Runs job(control) on another thread without the GIL. Meanwhile this thread handles signals and
+/// Runs the job on another thread without the GIL. Meanwhile this thread handles signals and
 /// calls progress(fraction, best value or None). If either raises, the job is stopped and awaited;
 /// then the error goes to `on_error`, whose return means that the job's result is still wanted.
-void supervise(const py::object& progress, const std::function<void(Control&)>& job,
+void supervise(Control& control, const py::object& progress, const std::function<void()>& job,
                const OnError& on_error);
 
-/// As `supervise`, and returns the job's result.
+/// As `supervise`, and returns job(control).
 template <class Job>
 auto run(const py::object& progress, Job job, const OnError& on_error) {
     using Result = std::invoke_result_t<Job, Control&>;
+    Control control;
     if constexpr (std::is_void_v<Result>) {
-        supervise(progress, job, on_error);
+        supervise(control, progress, [&] { job(control); }, on_error);
     } else {
         std::optional<Result> result;
-        supervise(progress, [&](Control& control) { result.emplace(job(control)); }, on_error);
+        supervise(control, progress, [&] { result.emplace(job(control)); }, on_error);
         return std::move(*result);  // NOLINT(bugprone-unchecked-optional-access): or the job threw.
     }
 }

@@ -2,8 +2,7 @@
 // heuristic need not.
 #pragma once
 
-#include "pyrandis/search/exact/prover.hpp"
-#include "pyrandis/search/exact/tree_search.hpp"
+#include "pyrandis/search/exact/clique_proof.hpp"
 #include "pyrandis/search/reduce/kernel.hpp"
 #include "weights.hpp"
 
@@ -11,6 +10,8 @@ namespace pyrandis {
 
 extern template class Prover<std::int64_t>;
 extern template class Prover<Wide>;
+extern template class detail::CliqueProof<std::int64_t>;
+extern template class detail::CliqueProof<Wide>;
 extern template class CliqueDual<std::int64_t>;
 extern template class CliqueDual<Wide>;
 extern template void prove_alone(const Instance<std::int64_t>&, Bracket<std::int64_t>&,

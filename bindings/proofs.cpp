@@ -7,6 +7,8 @@ namespace pyrandis {
 
 template class Prover<std::int64_t>;
 template class Prover<Wide>;
+template class detail::CliqueProof<std::int64_t>;
+template class detail::CliqueProof<Wide>;
 template class CliqueDual<std::int64_t>;
 template class CliqueDual<Wide>;
 template void prove_alone(const Instance<std::int64_t>&, Bracket<std::int64_t>&, std::int64_t,
@@ -59,11 +61,14 @@ Vertices prove(const Instance<Weight>& instance, const Vertices& start, unsigned
                double instalment, bool relaxing) {
     return run([&](Control& control) {
         auto best = Bracket<Weight>::of(instance, start);
-        Prover prover(instance, threads);
+        const Parameters parameters;
+        State<Weight> state{instance, best, parameters, threads};
+        Random random(0, Purpose::solve);
+        Prover prover(state);
         if (relaxing) prover.relax();
         for (; !best.optimal() && !control.stopped(); instalment *= 1.2) {
             Budget budget = Budget::of_work(instalment, control);
-            prover.run(best, budget);
+            prover.run({threads, random, budget});
         }
         return best.vertices;
     });
@@ -82,17 +87,6 @@ py::tuple bounds(const Instance<Weight>& instance, const Vertices& set) {
     };
     return py::make_tuple(to_int(clique_cover_bound(instance, budget)), to_int(bracket.upper_bound),
                           vertices_where(instance.graph.n(), ruled_out));
-}
-
-template <class Weight>
-py::tuple search_tree(const Instance<Weight>& instance) {
-    Control control;
-    Budget budget = Budget::until_stopped(control);
-    auto best = Bracket<Weight>::of(instance, {});
-    TreeSearch search(instance);
-    search.find_tree(budget);
-    if (search.work() < Budget::unlimited) search.run(best, budget);
-    return py::make_tuple(best.vertices, to_int(best.upper_bound));
 }
 
 /// For the limit that is the weight of a set, less `less`.
@@ -122,10 +116,6 @@ void bind_proofs(py::module_& module) {
     module.def("bounds", [](const Graph& graph, const WeightArray& weights, const Vertices& set) {
         return with_instance(graph, weights,
                              [&](const auto& instance) { return bounds(instance, set); });
-    });
-    module.def("search_tree", [](const Graph& graph, const WeightArray& weights) {
-        return with_instance(graph, weights,
-                             [&](const auto& instance) { return search_tree(instance); });
     });
     module.def("branching_set", [](const Graph& graph, const WeightArray& weights,
                                    const Vertices& set, std::int64_t less) {

@@ -27,10 +27,9 @@ class ShutdownGuard {
 
 }  // namespace
 
-void supervise(const py::object& progress, const std::function<void(Control&)>& job,
+void supervise(Control& control, const py::object& progress, const std::function<void()>& job,
                const OnError& on_error) {
-    Control control;
-    auto result = std::async(std::launch::async, [&] { job(control); });
+    auto result = std::async(std::launch::async, job);
     const ShutdownGuard guard(control);
     const auto finished = [&] {
         // Not gil_scoped_release, whose destructor would be such a frame.
@@ -43,7 +42,7 @@ void supervise(const py::object& progress, const std::function<void(Control&)>& 
         while (!finished()) {
             if (PyErr_CheckSignals() != 0) throw py::error_already_set();
             if (progress.is_none()) continue;
-            const auto trace = control.trace();
+            const auto trace = control.ledger.entries().trace;
             const py::tuple arguments =
                 py::make_tuple(control.progress.load(),
                                trace.empty() ? py::none() : py::object(to_int(trace.back().value)));

@@ -90,6 +90,19 @@ _Words: TypeAlias = NDArray[np.uint64]
 class Method:
     __members__: ClassVar[dict[str, Method]]
 
+_Trace: TypeAlias = list[tuple[float, int, str]]
+
+class Control:
+    def ledger(
+        self,
+    ) -> tuple[
+        _Trace,
+        _Trace,
+        list[tuple[str, int, float, float, int, int]],
+        list[tuple[float, str, int, int, int]],
+    ]: ...
+
+def parameters() -> list[tuple[str, float, str]]: ...
 def solve(
     graph: Graph,
     weights: _Words,
@@ -102,13 +115,14 @@ def solve(
     seed: int,
     start: ArrayLike,
     target: tuple[int, int] | None,
+    parameters: dict[str, float],
+    control: Control,
     progress: Callable[[float, int | None], object] | None,
     /,
-) -> tuple[_Indices, int, list[tuple[float, int]], list[tuple[float, int]], bool]: ...
+) -> tuple[_Indices, int, int, bool]: ...
 def find_gap(graph: Graph, vertices: ArrayLike, /) -> tuple[int, int] | None: ...
 def branching_set(graph: Graph, weights: _Words, set: Sequence[int], less: int, /) -> list[int]: ...
 def bounds(graph: Graph, weights: _Words, set: Sequence[int], /) -> tuple[int, int, list[int]]: ...
-def search_tree(graph: Graph, weights: _Words, /) -> tuple[list[int], int]: ...
 def prove(
     graph: Graph,
     weights: _Words,
@@ -118,16 +132,15 @@ def prove(
     relaxing: bool,
     /,
 ) -> list[int]: ...
-def run_heuristic(
+def run_steps(
     graph: Graph,
-    weights: Sequence[int],
-    name: str,
+    weights: _Words,
+    turns: Sequence[tuple[str, float]],
     start: Sequence[int],
     threads: int,
-    work: float,
     seed: int,
     /,
-) -> list[int]: ...
+) -> tuple[list[int], int]: ...
 def apply_rule(
     graph: Graph, weights: _Words, name: str, v: int, /
 ) -> tuple[Graph, list[int], int, Callable[[Sequence[int]], list[int]]] | None: ...

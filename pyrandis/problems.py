@@ -131,8 +131,8 @@ class Posed:
             raise ValueError(f"start disagrees with include or exclude about vertex {show(v)}")
         return np.flatnonzero(chosen)
 
-    def target(self, weight: Any) -> tuple[int, int] | None:
-        """The least value of the core that reaches the weight, as a high and a low word."""
+    def target(self, weight: Any) -> int | None:
+        """The least value of the core that reaches the weight."""
         if weight is None:
             return None
         if isinstance(weight, bool) or not isinstance(weight, numbers.Real | Decimal):
@@ -146,7 +146,7 @@ class Posed:
             exact = (Fraction(float(exact)) + Fraction(worse)) / 2
         rounded_up = self.graph.n if scale and scale.shift else 0
         value = math.ceil((exact - self._origin) / self._unit) + rounded_up
-        return divmod(min(max(value, 0), 2**126), 2**64)
+        return min(max(value, 0), 2**126)
 
     def mask(self, found: Indices) -> Mask:
         """The answer, from the set that the core found."""

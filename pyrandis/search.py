@@ -22,9 +22,14 @@ from .graph import SET_ASIDE, as_weighted_graph
 from .graph.batches import as_batch
 from .graph.labels import Vertices
 from .graph.weights import Number
+from .ledger import Ledger, Step
 from .problems import Mask, Posed, Problem
 
 METHODS = {name.replace("_", "-"): method for name, method in _core.Method.__members__.items()}
+SEARCHES = {"auto", "exact", "anneal"}  # The other methods are greedy rules.
+
+# Values in place of those in search/parameters.hpp. Only bench/ and the tests set any.
+_parameters: dict[str, float] = {}
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,12 +52,18 @@ class Solution:
     """Rows of (seconds, weight): the best weight so far against time."""
     bound_trace: NDArray[np.float64] = field(repr=False)
     """Likewise, the proved bound on the other side of the optimum."""
+    stopped: str | None
+    """Why it ended: "proof", "target", "time_limit", "effort" or "interrupt". None in a pickle
+    from before 0.3.0."""
+    steps: list[Step] = field(repr=False)
+    """A row for each step that ran, which `pandas.DataFrame` takes."""
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        """Version 0.1.0 stored only the last bound, and nothing of the vertices outside the set."""
+        """Versions before 0.3.0 stored no ledger, and 0.1.0 no mask and only the last bound."""
         is_cover = state["lower_bound"] != state["weight"]
         last_bound = [state["seconds"], state["lower_bound" if is_cover else "upper_bound"]]
-        vars(self).update({"mask": None, "bound_trace": np.array([last_bound], float), **state})
+        unknown = {"mask": None, "stopped": None, "steps": []}
+        vars(self).update({**unknown, "bound_trace": np.array([last_bound], float), **state})
 
 
 class Interrupted(KeyboardInterrupt):
@@ -81,6 +92,7 @@ class Options(EffortOptions, total=False):
     exclude: Iterable[Any]
     target: Number | None
     progress: bool | Progress
+    verbose: bool
     weights: Any
 
 
@@ -97,6 +109,7 @@ def solve(
     exclude: Iterable[Any] = (),
     target: Number | None = None,
     progress: bool | Progress = False,
+    verbose: bool = False,
     weights: Any = None,
 ) -> Solution:
     """Find a large independent set, and prove it maximum if that is within reach.
@@ -112,6 +125,7 @@ def solve(
         exclude: Vertices that it must not have.
         target: Return as soon as the set has this size or weight, or for a cover at most this.
         progress: True for a bar, or a function of the fraction done and the best weight.
+        verbose: Log each better set and bound on standard error, and end with a table of the steps.
         weights: As for `Graph`, in place of the graph's own.
 
     Raises:
@@ -152,27 +166,29 @@ def _search(
     exclude: Iterable[Any],
     target: Number | None,
     progress: bool | Progress,
+    verbose: bool,
     weights: Any,
 ) -> Solution:
     began = time.perf_counter()
     if method not in METHODS:
         raise ValueError(f"method must be one of {', '.join(METHODS)}, not {method!r}")
     graph, seed = as_weighted_graph(graph, weights), resolve_seed(seed)
-    if graph._weights and method not in {"auto", "exact", "anneal"}:
+    if graph._weights and method not in SEARCHES:
         raise ValueError(f"the method {method} cannot use vertex weights; {SET_ASIDE}")
     posed = Posed(problem, graph, include, exclude)
     words, first, workers = posed.words(), posed.start(start), resolve_threads(threads)
+    ledger, goal = Ledger(posed), posed.target(target)
 
-    def shown(value: int | None) -> Any:
-        return None if value is None else posed.shown(posed.exact(value))
-
-    def curve(rows: list[tuple[float, int]]) -> NDArray[np.float64]:
-        return np.array([(seconds, float(shown(value))) for seconds, value in rows])
+    def watch(fraction: float, best: int | None) -> None:
+        if verbose:
+            ledger.log_news()
+        if report:
+            report(fraction, None if best is None else ledger.shown(best))
 
     with progress_reporter(progress, method) as report:
         if time_limit is not None:
             time_limit = max(0.0, real("time_limit", time_limit) - (time.perf_counter() - began))
-        found, bound, trace, bound_trace, interrupted = _core.solve(
+        found, value, bound, interrupted = _core.solve(
             graph._adjacency,
             words,
             graph._origin.memberships,
@@ -183,14 +199,27 @@ def _search(
             workers,
             seed,
             first,
-            posed.target(target),
-            report and (lambda fraction, best: report(fraction, shown(best))),
+            None if goal is None else divmod(goal, 2**64),
+            _parameters,
+            ledger.control,
+            watch if verbose or report else None,
         )
     mask = posed.mask(found)
     indices = np.flatnonzero(mask)
     exact, limit = posed.weight(indices), posed.exact(bound)
     weight = posed.shown(exact)
-    shown_bound = weight if exact == limit else posed.shown(limit, -1 if posed.cover else 1)
+    shown_bound = weight if exact == limit else ledger.shown_bound(bound)
+    trace, bound_trace = ledger.traces()
+    reasons = {
+        "interrupt": interrupted,
+        "proof": exact == limit,
+        "target": goal is not None and value >= goal,
+        "time_limit": time_limit is not None and method in SEARCHES,
+        "effort": True,
+    }
+    stopped = next(reason for reason, holds in reasons.items() if holds)
+    if verbose:
+        ledger.log_end(stopped)
     solution = Solution(
         vertices=graph._labels.at(indices),
         mask=mask,
@@ -201,8 +230,10 @@ def _search(
         upper_bound=weight if posed.cover else shown_bound,
         method=method,
         seed=seed,
-        trace=curve(trace),
-        bound_trace=curve(bound_trace),
+        trace=trace,
+        bound_trace=bound_trace,
+        stopped=stopped,
+        steps=ledger.steps(),
         seconds=time.perf_counter() - began,
     )
     if interrupted:

@@ -50,6 +50,9 @@ def add_commands(commands: Commands) -> None:
     add_vertices(parser, "exclude", "those that it must not have")
     parser.add_argument("--target", type=fraction, help="stop at this size or weight")
     parser.add_argument(
+        "--verbose", action="store_true", help="log what each step finds, on standard error"
+    )
+    parser.add_argument(
         "-o", "--output", metavar="FILE", help="write the set here; - prints the set alone"
     )
     parser.add_argument("--output-format", choices=SOLUTION_FORMATS, default="list")
@@ -89,6 +92,7 @@ def run_solve(arguments: argparse.Namespace) -> int:
         style.picture_format(arguments.plot)
     graph, _ = load_graph(arguments)
     options = pick(arguments, "method", "time_limit", "effort", "threads", "seed", "target")
+    options |= {"verbose": arguments.verbose, "progress": not arguments.verbose}
     forced = {name: given_vertices(graph, arguments, name) for name in ("include", "exclude")}
     cover = arguments.problem == "cover"
     if arguments.output_format == "pace" and arguments.problem == "clique":
@@ -103,7 +107,7 @@ def run_solve(arguments: argparse.Namespace) -> int:
         start = read_solution(graph, arguments.start, hints(arguments, "set"), cover=cover)
     try:
         solution, status = (
-            SOLVERS[arguments.problem](graph, start=start, progress=True, **options, **forced),
+            SOLVERS[arguments.problem](graph, start=start, **options, **forced),
             0,
         )
     except Interrupted as interrupted:

@@ -17,6 +17,7 @@ from oracles import (
 import pyrandis as ri
 from pyrandis import _core
 
+TREE = [("tree", 1e12)] * 2  # It finds the tree in one turn, and folds it in the next.
 KINDS = {"unit": lambda rng: 1, "spread": lambda rng: rng.randint(1, 200), **DRAWS}
 
 
@@ -64,7 +65,7 @@ def test_the_dual_is_close_on_geometric_graphs(seed):
 @pytest.mark.parametrize("kind", KINDS)
 def test_the_tree_search_against_brute_force(kind):
     for graph, weights, sets in cases(kind, 1000):
-        found, bound = _core.search_tree(graph, weights)
+        found, bound = _core.run_steps(graph, weights, TREE, [], 1, 1)
         assert (bound, tuple(sorted(found))) in sets
         assert bound == sets[0][0]
 
@@ -72,7 +73,7 @@ def test_the_tree_search_against_brute_force(kind):
 @pytest.mark.parametrize("seed", [0, 1, 6])
 def test_the_tree_search_against_integer_programming(seed):
     graph, weights = structured(seed, 300)
-    found, bound = _core.search_tree(graph._adjacency, words(weights))
+    found, bound = _core.run_steps(graph._adjacency, words(weights), TREE, [], 1, 1)
     assert weights[found].sum() == bound == integer_program(graph, weights)
     assert independent(graph, found)
 

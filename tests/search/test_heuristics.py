@@ -10,14 +10,15 @@ import pyrandis as ri
 
 
 def run(name, graph, work, start=(), threads=1, seed=1, weights=()):
-    found = ri._core.run_heuristic(
-        graph._adjacency, list(weights), name, list(start), threads, work, seed
+    words = np.array(weights, np.uint64)
+    found, _ = ri._core.run_steps(
+        graph._adjacency, words, [(name, work)], list(start), threads, seed
     )
     assert independent(graph, found)
     return found
 
 
-@pytest.mark.parametrize("name", ["local", "penalty"])
+@pytest.mark.parametrize("name", ["edge-weighting", "penalties"])
 def test_local_searches_find_small_optima(name):
     for seed in range(300):
         graph = small_graph(seed, most=26)
@@ -31,7 +32,7 @@ def test_subgraph_searches_close_most_of_the_gap_on_small_graphs(name):
     assert after < before / 5
 
 
-@pytest.mark.parametrize("name", ["local", "reducing"])
+@pytest.mark.parametrize("name", ["edge-weighting", "reducing"])
 def test_a_mesh(name):
     mesh = from_networkx(nx.triangular_lattice_graph(12, 24, periodic=True))
     assert len(run(name, mesh, 3e7)) == mesh.n // 3
@@ -77,7 +78,7 @@ def test_long_anneals_on_either_side_of_the_largest_population(n):
     assert found.size > 0.448 * n  # Greedy reaches 0.433, and the maximum is 0.451.
 
 
-@pytest.mark.parametrize("name", ["kick", "region"])
+@pytest.mark.parametrize("name", ["kicks", "regions"])
 def test_weighted_searches_find_small_optima(name):
     missed = 0
     for seed in range(200):
@@ -90,7 +91,7 @@ def test_weighted_searches_find_small_optima(name):
 @pytest.mark.parametrize("seed", [0, 1])
 def test_regions_solve_a_geometric_graph(seed):
     graph, weights = structured(seed, 900)
-    found = run("region", graph, 1e8, weights=weights, threads=2)
+    found = run("regions", graph, 1e8, weights=weights, threads=2)
     assert weights[found].sum() == integer_program(graph, weights)
 
 
@@ -106,4 +107,4 @@ def test_kicks_solve_an_auction():
         constraints=optimize.LinearConstraint(bids.T, ub=1),
         options={"mip_rel_gap": 0},
     ).fun
-    assert weights[run("kick", graph, 2e8, weights=weights)].sum() == round(best)
+    assert weights[run("kicks", graph, 2e8, weights=weights)].sum() == round(best)

@@ -21,6 +21,19 @@ struct BitGraph {
         return result;
     }
 
+    /// Becomes the complement of a graph, of which `edges` has each edge at least once.
+    void assign_complement(const Rows& edges, std::span<const Vertex> new_names) {
+        names.assign(new_names.begin(), new_names.end());
+        adjacency.assign(names.size(), all());
+        for (Vertex v = 0; v < names.size(); ++v) {
+            adjacency[v].assign(v, false);
+            for (const Vertex u : edges[v]) {
+                adjacency[v].assign(u, false);
+                adjacency[u].assign(v, false);
+            }
+        }
+    }
+
     [[nodiscard]] Set all() const { return Set::below(static_cast<unsigned>(names.size())); }
 
     /// The graph that `kept` induces, numbered so that each vertex has the greatest degree among

@@ -5,74 +5,50 @@
 #include <atomic>
 #include <chrono>
 #include <cstdint>
-#include <functional>
 #include <limits>
-#include <mutex>
 #include <optional>
 #include <stdexcept>
-#include <vector>
 
-#include "pyrandis/core/weight.hpp"
+#include "pyrandis/core/ledger.hpp"
 
 namespace pyrandis {
 
-/// Thrown by a stopped call that has no partial result to return.
-struct Interrupted : std::runtime_error {
-    Interrupted() : std::runtime_error("interrupted") {}
+/// Ends a computation that has no partial result to return.
+struct CutShort : std::runtime_error {
+    using std::runtime_error::runtime_error;
 };
 
-/// The link between a running call and whoever watches it from another thread.
-class Control {
-  public:
-    struct Improvement {
-        double seconds;
-        Wide value;
-    };
-    using Trace = std::vector<Improvement>;
+/// The call was stopped from outside.
+struct Interrupted : CutShort {
+    Interrupted() : CutShort("interrupted") {}
+};
 
+struct OutOfBudget : CutShort {
+    OutOfBudget() : CutShort("out of budget") {}
+};
+
+/// Calls body(), for a caller to whom what it had before is still a result.
+template <class Body>
+void unless_cut_short(Body body) try {
+    body();
+} catch (const CutShort&) {
+    return;
+}
+
+/// The link between a running call and whoever watches it from another thread.
+struct Control {
     std::atomic<bool> stop{false};
     std::atomic<double> progress{0};  ///< The fraction done, as far as it is known.
     std::optional<Wide> target;       ///< A value that ends the call.
-    /// The seconds or work after which the target was first reached.
-    std::atomic<double> target_reached_at{std::numeric_limits<double>::infinity()};
+    /// The seconds or work after which a thread first finished the call, as by reaching the target.
+    std::atomic<double> finished_at{std::numeric_limits<double>::infinity()};
+    Ledger ledger;
 
     [[nodiscard]] bool stopped() const { return stop.load(std::memory_order_relaxed); }
 
     void throw_if_stopped() const {
         if (stopped()) throw Interrupted();
     }
-
-    /// Notes that a set of this size, or weight, is within reach.
-    void reach(double seconds, Wide value) { note(trace_, seconds, value, std::greater{}); }
-
-    /// Notes that no set weighs more than this.
-    void bound(double seconds, Wide value) { note(bound_trace_, seconds, value, std::less{}); }
-
-    /// The best value against time.
-    [[nodiscard]] Trace trace() const {
-        const std::scoped_lock lock(mutex_);
-        return trace_;
-    }
-
-    /// The best upper bound against time.
-    [[nodiscard]] Trace bound_trace() const {
-        const std::scoped_lock lock(mutex_);
-        return bound_trace_;
-    }
-
-  private:
-    template <class Better>
-    [[gnu::noinline]] void note(Trace& trace, double seconds, Wide value, Better better) {
-        const std::scoped_lock lock(mutex_);
-        if (!trace.empty() && !better(value, trace.back().value)) return;
-        // One entry for each 1% of elapsed time keeps the trace short.
-        if (trace.size() > 1 && seconds < 1.01 * trace.end()[-2].seconds) trace.pop_back();
-        trace.push_back({trace.empty() ? seconds : std::max(seconds, trace.back().seconds), value});
-    }
-
-    mutable std::mutex mutex_;
-    Trace trace_;
-    Trace bound_trace_;
 };
 
 /// An allowance of seconds or of work. Algorithms report their work and ask how much of the
@@ -95,7 +71,9 @@ class alignas(64) Budget {
 
     /// As `spend`, for a step that is useless unless it finishes.
     void spend_or_throw(std::uint64_t work) {
-        if (!spend(work)) throw Interrupted();
+        if (spend(work)) return;
+        control_->throw_if_stopped();
+        throw OutOfBudget();
     }
 
     [[nodiscard]] bool exhausted() const { return used_ >= end_ || control_->stopped(); }
@@ -139,13 +117,18 @@ class alignas(64) Budget {
         return body(share);
     }
 
-    /// Calls body(share) for a stage of a few passes that the result depends on. Only the clock
-    /// cuts it short, and under an allowance of work it costs the later stages nothing.
+    /// Calls body(share) for a stage of a few passes that the result depends on. Under an allowance
+    /// of work it costs the later stages nothing. A time limit cuts it short, but not at once.
     template <class Body>
     void unmetered(Body body) {
+        constexpr double grace = 0.02;  // In seconds, and within what a time limit may be late.
         Budget all = share(1);
-        if (!timed_ && target_reached_at_ == unlimited) all.end_ = all.total_ = unlimited;
+        if (finished_at_ == unlimited && timed_) all.end_ = std::max(end_, grace);
+        if (finished_at_ == unlimited && !timed_) all.end_ = all.total_ = unlimited;
         body(all);
+        all.read();
+        work_done_ = all.work_done_;
+        if (all.finished_at_ < unlimited) finish();
         read();
     }
 
@@ -153,53 +136,28 @@ class alignas(64) Budget {
     void settle(Budget& share) {
         share.read();
         used_ = std::max(used_, share.used_);
-        target_reached_at_ = std::min(target_reached_at_, share.target_reached_at_);
-        if (target_reached_at_ < unlimited) end_ = std::min(end_, used_);
+        work_done_ = std::max(work_done_, share.work_done_);
+        finished_at_ = std::min(finished_at_, share.finished_at_);
+        if (finished_at_ < unlimited) end_ = std::min(end_, used_);
     }
 
-    /// Tells the watcher of a set of this value in the part of the graph that is being searched.
-    /// If that reaches the target this allowance ends, and those of other threads end when they
-    /// have used as much.
-    template <class Value>
-    [[gnu::noinline]] void report(Value value) {
-        const Wide whole = value_elsewhere_ + in_whole(value);
-        control_->reach(seconds(), whole);
-        if (!control_->target || whole < *control_->target) return;
+    /// Ends this allowance and those that lent it. Those of other threads end when they have used
+    /// as much.
+    [[gnu::noinline]] void finish() {
         read();
         end_ = std::min(end_, used_);
-        target_reached_at_ = std::min(target_reached_at_, used_);
-        for (double known = control_->target_reached_at; used_ < known;)
-            control_->target_reached_at.compare_exchange_weak(known, used_);
+        finished_at_ = std::min(finished_at_, used_);
+        for (double known = control_->finished_at; used_ < known;)
+            control_->finished_at.compare_exchange_weak(known, used_);
     }
 
-    /// Tells the watcher of an upper bound on that part, if it gives one on the whole.
-    template <class Value>
-    void report_bound(Value bound) {
-        if (bound_elsewhere_) control_->bound(seconds(), *bound_elsewhere_ + in_whole(bound));
-    }
+    /// Infinite if neither this allowance nor a share of it has finished.
+    [[nodiscard]] double finished_at() const { return finished_at_; }
 
-    /// From now on, the rest of the graph adds this much more to a value reported, and to a bound.
-    template <class Value>
-    void add_elsewhere(Value value, Value bound) {
-        value_elsewhere_ += in_whole(value);
-        if (bound_elsewhere_) *bound_elsewhere_ += in_whole(bound);
+    /// Since the whole call began, also under a time limit.
+    [[nodiscard]] double work_done() const {
+        return work_done_ + static_cast<double>(unread_work_);
     }
-
-    /// Likewise, for a part whose bounds say nothing of the whole.
-    template <class Value>
-    void add_elsewhere(Value value) {
-        value_elsewhere_ += in_whole(value);
-        bound_elsewhere_.reset();
-    }
-
-    /// From now on, values are reported in multiples of this one.
-    template <class Value>
-    void count_in(Value value) {
-        value_of_one_ = in_whole(value);
-    }
-
-    /// Infinite if neither this allowance nor a share of it has reached the target.
-    [[nodiscard]] double target_reached_at() const { return target_reached_at_; }
 
     /// Keeps the last `seconds` of a timed allowance back.
     void reserve(double seconds) {
@@ -218,14 +176,11 @@ class alignas(64) Budget {
     Budget(double total, bool timed, Control& control)
         : control_(&control), timed_(timed), total_(total), end_(total) {}
 
-    [[nodiscard]] Wide in_whole(std::int64_t value) const { return value_of_one_ * value; }
-    /// Weights of 128 bits are never multiples of others.
-    [[nodiscard]] static Wide in_whole(Wide value) { return value; }
-
     [[gnu::noinline]] void read() {
         used_ = timed_ ? seconds() : used_ + static_cast<double>(unread_work_);
+        work_done_ = work_done();
         unread_work_ = 0;
-        if (used_ > control_->target_reached_at.load(std::memory_order_relaxed))
+        if (used_ > control_->finished_at.load(std::memory_order_relaxed))
             end_ = std::min(end_, used_);
         if (0 < total_ && total_ < unlimited) {
             control_->progress.store(std::min(used_ / total_, 1.0), std::memory_order_relaxed);
@@ -233,9 +188,6 @@ class alignas(64) Budget {
     }
 
     Control* control_;
-    Wide value_elsewhere_ = 0;
-    std::optional<Wide> bound_elsewhere_ = 0;
-    Wide value_of_one_ = 1;
     Clock::time_point origin_ = Clock::now();
     bool timed_;
     // In seconds or work since the whole call began: the call may use [0, total_), and this
@@ -244,7 +196,8 @@ class alignas(64) Budget {
     double begin_ = 0;
     double end_;
     double used_ = 0;
-    double target_reached_at_ = unlimited;
+    double finished_at_ = unlimited;
+    double work_done_ = 0;
     std::uint64_t unread_work_ = 0;
 };
 

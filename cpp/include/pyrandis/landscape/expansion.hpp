@@ -18,13 +18,13 @@ class Expander {
   public:
     /// `best` starts as sigma.
     Expander(const Graph& graph, Bracket<>& best, std::uint64_t keep,
-             std::optional<std::int64_t> target, Run& run, Budget& budget)
+             std::optional<std::int64_t> target, const SolveOptions& options, const Turn& turn)
         : graph_(graph),
           in_sigma_(membership(graph.n(), best.vertices)),
           spare_(best.value - static_cast<std::int64_t>(keep)),
           target_(target),
-          run_(run),
-          budget_(budget),
+          stages_(options),
+          turn_(turn),
           best_(best) {}
 
     void run() {
@@ -35,7 +35,7 @@ class Expander {
         constexpr double for_wandering = 0.6;
         constexpr double for_what_was_kept = 0.4;
         const Instance<> whole{graph_};
-        if (spare_ == best_.value) return search(whole, best_, run_, budget_);
+        if (spare_ == best_.value) return stages_.search(whole, best_, turn_);
         if (spare_ == 0) return best_.bound(complete(best_.vertices, 1));
         best_.bound(clique_cover_bound(whole, budget_));
         complete(best_.vertices, for_all_of_sigma);
@@ -66,10 +66,11 @@ class Expander {
             weights.push_back(1 - blocked);
         const Instance<> pure{graph_, weights};
         auto found = Bracket<>::of(pure, {});
-        budget_.lend(budget_.share(part), [&](Budget& share) {
-            share.add_elsewhere(std::ssize(kept));
-            search(pure, found, run_, share);
-        });
+        Report report = turn_.report;
+        report.elsewhere = std::ssize(kept);
+        report.bound_elsewhere.reset();
+        turn_.with(report).lend(budget_.share(part),
+                                [&](const Turn& own) { stages_.search(pure, found, own); });
         const std::int64_t bound = std::ssize(kept) + found.upper_bound;
         kept.insert(kept.end(), found.vertices.begin(), found.vertices.end());
         best_.improve({graph_}, std::move(kept));
@@ -113,7 +114,7 @@ class Expander {
                                        : out == no_vertex ? 1
                                                           : 0.7) *
                                       (loss > 0 ? losing : 1);
-                if (lost + loss > spare_ || run_.random.uniform() > chance) continue;
+                if (lost + loss > spare_ || turn_.random.uniform() > chance) continue;
                 if (out != no_vertex) toggle(out);
                 if (out != v) toggle(v);
             }
@@ -178,8 +179,9 @@ class Expander {
     Membership in_sigma_;
     std::int64_t spare_;  ///< How many vertices of sigma may be lost.
     std::optional<std::int64_t> target_;
-    Run& run_;
-    Budget& budget_;
+    Stages stages_;
+    Turn turn_;
+    Budget& budget_ = turn_.budget;
     Bracket<>& best_;
 };
 
@@ -197,8 +199,8 @@ inline Bracket<> expand(const Graph& graph, const Vertices& sigma, std::uint64_t
     const Membership in_sigma = membership(graph.n(), sigma);
     return detail::checked(
         Instance<>{graph}, options, control,
-        [&](Bracket<>& best, detail::Run& run, Budget& budget) {
-            detail::Expander(graph, best, keep, target, run, budget).run();
+        [&](Bracket<>& best, const Turn& turn) {
+            detail::Expander(graph, best, keep, target, options, turn).run();
         },
         [&](const Vertices& set) {
             const auto kept =

@@ -1,11 +1,11 @@
 // What every step of the search works on: an instance, and a bracket around its optimum.
 #pragma once
 
+#include <cmath>
 #include <ranges>
 
-#include "pyrandis/core/random.hpp"
 #include "pyrandis/core/subgraph.hpp"
-#include "pyrandis/core/threads.hpp"
+#include "pyrandis/search/report.hpp"
 
 namespace pyrandis {
 
@@ -34,6 +34,41 @@ struct Instance {
         return unit() ? Weight{graph.n()}
                       : std::accumulate(weights.begin(), weights.end(), Weight{0});
     }
+
+    /// The standard deviation of the weights, as a part of their mean.
+    [[nodiscard]] double deviation() const {
+        const double mean = static_cast<double>(total()) / graph.n();
+        double squares = 0;
+        for (const Weight weight : weights) {
+            const double apart = static_cast<double>(weight) / mean - 1;
+            squares += apart * apart;
+        }
+        return std::sqrt(squares / graph.n());
+    }
+};
+
+/// A solution, its weight, and a weight that no solution exceeds.
+template <class Weight = std::int64_t>
+struct Bracket {
+    Vertices vertices;
+    Weight value = 0;
+    Weight upper_bound = 0;
+
+    static Bracket of(const Instance<Weight>& instance, Vertices vertices) {
+        const Weight value = instance.total(vertices);
+        return {std::move(vertices), value, instance.total()};
+    }
+
+    [[nodiscard]] bool optimal() const { return value >= upper_bound; }
+
+    /// Returns the weight of the other set.
+    Weight improve(const Instance<Weight>& instance, Vertices other) {
+        const Weight other_value = instance.total(other);
+        if (other_value > value) *this = {std::move(other), other_value, upper_bound};
+        return other_value;
+    }
+
+    void bound(Weight limit) { upper_bound = std::min(upper_bound, limit); }
 };
 
 /// A subgraph that owns its share of the weights.
@@ -63,51 +98,27 @@ struct Part : Subgraph {
     [[nodiscard]] Instance<Weight> instance() const {
         return {graph, weights, groups_of ? &*groups_of : nullptr};
     }
+
+    /// That of the members of a set of the whole, which has n vertices, that lie in this part.
+    [[nodiscard]] Bracket<Weight> bracket_within(Vertex n, const Vertices& set) const {
+        return Bracket<Weight>::of(instance(), restrict(membership(n, set)));
+    }
 };
 
-/// A solution, its weight, and a weight that no solution exceeds.
-template <class Weight = std::int64_t>
-struct Bracket {
-    Vertices vertices;
-    Weight value = 0;
-    Weight upper_bound = 0;
-
-    static Bracket of(const Instance<Weight>& instance, Vertices vertices) {
-        const Weight value = instance.total(vertices);
-        return {std::move(vertices), value, instance.total()};
-    }
-
-    [[nodiscard]] bool optimal() const { return value >= upper_bound; }
-
-    /// Returns the weight of the other set.
-    Weight improve(const Instance<Weight>& instance, Vertices other) {
-        const Weight other_value = instance.total(other);
-        if (other_value > value) *this = {std::move(other), other_value, upper_bound};
-        return other_value;
-    }
-
-    void bound(Weight limit) { upper_bound = std::min(upper_bound, limit); }
-};
-
-/// The best set among `count` calls search(random stream, budget) side by side. If some reach the
-/// call's target it is the first to do so, since how far the others get depends on the load.
-template <class Weight, class Search>
-Vertices best_of(const Instance<Weight>& instance, unsigned count, Random& random, Budget& budget,
-                 Search search) {
+/// The best set of search(index, turn) on each thread. If some reach the call's target it is the
+/// first to do so, since how far the others get depends on the load.
+template <class Weight>
+Vertices best_of(const Instance<Weight>& instance, const Turn& turn,
+                 const std::function<Vertices(unsigned, const Turn&)>& search) {
     struct Result {
         Vertices vertices;
-        std::pair<double, Weight> rank;
+        std::pair<double, Weight> rank{-Budget::unlimited, 0};
     };
-    const std::uint64_t seed = random.word();
-    std::vector<Result> results(count);
-    side_by_side(count, budget, [&](unsigned index, Budget& share) {
-        Random stream(seed, Purpose::fork, index);
+    std::vector<Result> results(turn.threads);
+    turn.on_each_thread([&](unsigned index, const Turn& own) {
         Result& result = results[index];
-        try {
-            result.vertices = search(stream, share);
-        } catch (const Interrupted&) {  // NOLINT(bugprone-empty-catch): it had no time to begin.
-        }
-        result.rank = {-share.target_reached_at(), instance.total(result.vertices)};
+        result.vertices = search(index, own);
+        result.rank = {-own.budget.finished_at(), instance.total(result.vertices)};
     });
     return std::move(std::ranges::max_element(results, {}, &Result::rank)->vertices);
 }

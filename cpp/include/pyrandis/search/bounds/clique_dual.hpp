@@ -276,7 +276,7 @@ bool CliqueDual<Weight>::run(Bracket<Weight>& best, double passes, Pace pace, Bu
     const bool unhurried = rounds_skipped < rounds / 3;
     runs_ += unhurried ? 1 : 0;
     return unhurried;
-} catch (const Interrupted&) {
+} catch (const CutShort&) {
     return false;
 }
 

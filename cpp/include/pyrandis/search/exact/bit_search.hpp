@@ -37,6 +37,12 @@ struct BitInstance {
         return weighted_cover.branching_set(graph.adjacency, weights, candidates, limit);
     }
 
+    /// Whether the search may have it.
+    bool shallow() {
+        return graph.names.size() <= max_bit_search_depth ||
+               !unit_cover.branching_set(graph.adjacency, graph.all(), max_bit_search_depth).any();
+    }
+
     std::uint64_t take_work() {
         return std::exchange(unit_cover.work, 0) + std::exchange(weighted_cover.work, 0);
     }

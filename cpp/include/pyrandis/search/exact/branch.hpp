@@ -71,7 +71,7 @@ class Brancher {
                 pending.pop_back();
             }
         }
-    } catch (const Interrupted&) {
+    } catch (const CutShort&) {
         return;
     }
 
@@ -205,11 +205,7 @@ class Brancher {
             const bool dense =
                 2 * graph_.m() >= dense_degree * graph_.n() && credit_.reductions <= 0;
             const bool shallow =
-                !bounded &&
-                (graph_.n() <= max_bit_search_depth ||
-                 (dense &&
-                  !bits.unit_cover.branching_set(matrix.adjacency, all, max_bit_search_depth)
-                       .any()));
+                !bounded && (graph_.n() <= max_bit_search_depth || dense) && bits.shallow();
             budget_.spend(bits.take_work() + 3 * graph_.take_work());
             if (!shallow || (doubtful_ != no_vertex && graph_.n() > max_bit_search_depth))
                 return bounded;

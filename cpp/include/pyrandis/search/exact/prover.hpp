@@ -2,19 +2,26 @@
 #pragma once
 
 #include "pyrandis/search/exact/branch.hpp"
+#include "pyrandis/search/step.hpp"
 
 namespace pyrandis {
 
-/// A branch and bound that can be given its budget in instalments.
+/// A branch and bound that skips the subtrees that its earlier turns finished.
 template <class Weight>
-class Prover {
+class Prover : public Step<Weight> {
   public:
-    Prover(const Instance<Weight>& instance, unsigned threads)
-        : instance_(instance), threads_(threads) {}
+    explicit Prover(State<Weight>& state) : Step<Weight>("branch", state) {}
 
-    /// Improves `best`, and closes its bracket if the search ends within the budget. It skips the
-    /// subtrees that earlier calls finished.
-    void run(Bracket<Weight>& best, Budget& budget);
+    [[nodiscard]] double claim() const override {
+        return state.few_candidates() || bound_is_near() ? 2 : 0.02;
+    }
+
+    [[nodiscard]] double work_to_finish() const override {
+        if (part_done_ == 0) return Budget::unlimited;
+        return work_done_ * (1 - part_done_) / part_done_ / state.parameters["optimism"];
+    }
+
+    void run(const Turn& turn) override;
 
     /// Starts again, with the dual bound at the nodes.
     void relax() {
@@ -23,45 +30,55 @@ class Prover {
         part_done_ = 0;
     }
 
-    /// A rough estimate, from 0 to 1.
-    [[nodiscard]] double part_done() const { return part_done_; }
-
   private:
     /// More tickets balance the threads and lose less between calls, and lengthen the common walk.
     static constexpr double tickets_per_thread = 256;
     /// A better set gives a smaller walk with other tickets. Past this part the old one is kept.
     static constexpr double worth_keeping = 0.2;
 
-    Instance<Weight> instance_;
-    unsigned threads_;
+    using Step<Weight>::state;
+
+    /// Whether the dual bound is so close to a weighted set that it will soon prune a proof.
+    [[nodiscard]] bool bound_is_near() const {
+        constexpr double vertices = 1.5;
+        return !state.instance.unit() && state.dual.certified() &&
+               state.vertices_short() < vertices;
+    }
+
     bool relaxing_ = false;
     Weight floor_ = -1;
     double typical_weight_ = 1;
     std::uint64_t first_ticket_ = 0;
-    double part_done_ = 0;
+    double part_done_ = 0;  ///< A rough estimate, from 0 to 1.
+    double work_done_ = 0;
 };
 
 template <class Weight>
-void Prover<Weight>::run(Bracket<Weight>& best, Budget& budget) {
+void Prover<Weight>::run(const Turn& turn) {
     using namespace detail;
+    Bracket<Weight>& best = state.best;
+    const unsigned threads = state.proof_threads;
+    if (bound_is_near()) relax();
     if (floor_ != best.value && part_done_ < worth_keeping) {
         floor_ = best.value;
-        typical_weight_ = typical_weight(instance_, best.vertices);
+        typical_weight_ = typical_weight(state.instance, best.vertices);
         first_ticket_ = 0;
+        work_done_ = 0;
     }
-    Crew<Weight> crew{1 / (tickets_per_thread * threads_), first_ticket_, best.value};
+    work_done_ += turn.budget.work_left();
+    Crew<Weight> crew{1 / (tickets_per_thread * threads), first_ticket_, best.value, turn.report};
     std::vector<Walker<Weight>> walkers;
-    std::vector<Goal<Weight>> goals(threads_);
-    while (walkers.size() < threads_) walkers.push_back({crew});
+    std::vector<Goal<Weight>> goals(threads);
+    while (walkers.size() < threads) walkers.push_back({crew});
     std::atomic<bool> finished = true;
-    side_by_side(threads_, budget, [&](unsigned index, Budget& share) {
+    side_by_side(threads, turn.budget, [&](unsigned index, Budget& share) {
         goals[index] = {floor_, &walkers[index], &crew};
         Workspace<Weight> workspace{share, typical_weight_, relaxing_};
-        Brancher(instance_, goals[index], workspace).run();
+        Brancher(state.instance, goals[index], workspace).run();
         if (share.exhausted()) finished = false;
     });
     for (Goal<Weight>& goal : goals) {
-        if (goal.best) best.improve(instance_, std::move(*goal.best));
+        if (goal.best) best.improve(state.instance, std::move(*goal.best));
     }
     if (finished) best.upper_bound = best.value;
     const auto& last = *std::ranges::min_element(walkers, {}, &Walker<Weight>::ticket);

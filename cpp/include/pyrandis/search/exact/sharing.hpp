@@ -7,7 +7,7 @@
 #include <mutex>
 #include <optional>
 
-#include "pyrandis/core/graph.hpp"
+#include "pyrandis/search/instance.hpp"
 
 namespace pyrandis::detail {
 
@@ -17,6 +17,7 @@ struct Crew {
     double grain;  ///< Subtrees estimated at this part of the whole, or less, get tickets.
     std::atomic<std::uint64_t> next_ticket;
     Weight best_value;
+    Report report;
     std::mutex mutex{};
 
     /// Returns the best value that any thread has offered.
@@ -55,7 +56,7 @@ struct Goal {
         best = std::move(vertices);
         value = weight;
         if (walker == nullptr) floor = std::max(floor, weight);
-        if (crew != nullptr) budget.report(crew->offer(weight + above));
+        if (crew != nullptr) crew->report.reach(crew->offer(weight + above), budget);
     }
 
     [[nodiscard]] bool is_grain(double part) const {

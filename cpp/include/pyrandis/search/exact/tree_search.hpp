@@ -1,9 +1,8 @@
 // Dynamic programming over an elimination tree, for graphs that are narrow however large.
 #pragma once
 
-#include "pyrandis/core/limits.hpp"
 #include "pyrandis/decompose/tree_fold.hpp"
-#include "pyrandis/search/instance.hpp"
+#include "pyrandis/search/step.hpp"
 
 namespace pyrandis {
 namespace detail {
@@ -27,7 +26,7 @@ struct Heaviest {
         with += instance.weight(tree.order()[rank]);
         if (with <= without) return without;
         taken[rank].push_back(state);
-        if (++entries_taken > max_entries) throw Interrupted();
+        if (++entries_taken > max_entries) throw OutOfBudget();
         return with;
     }
 
@@ -49,42 +48,43 @@ struct Heaviest {
 
 }  // namespace detail
 
-/// Solves an instance, if a tree is found whose tables fit the budget and the memory.
+/// First looks for a tree, and then folds it if its tables are small enough.
 template <class Weight>
-class TreeSearch {
+class TreeSearch : public Step<Weight> {
   public:
-    explicit TreeSearch(const Instance<Weight>& instance) : instance_(instance) {}
+    explicit TreeSearch(State<Weight>& state) : Step<Weight>("tree", state) {}
 
-    /// Does nothing once a call has finished.
-    void find_tree(Budget& budget) try {
-        if (!looked_) tree_ = detail::best_simple_tree(instance_.graph, budget);
-        looked_ = true;
-    } catch (const Interrupted&) {  // NOLINT(bugprone-empty-catch): a later call has more budget.
+    [[nodiscard]] double claim() const override {
+        return state.short_cycles && (!looked_ || tree_.entries < max_entries);
     }
 
-    /// What `run` would take: infinite if there is no tree, or its tables would be too large.
-    [[nodiscard]] double work() const {
-        return tree_.entries < max_entries() ? work_per_entry * tree_.entries : Budget::unlimited;
+    [[nodiscard]] double least_work() const override {
+        return looked_ ? work_to_finish() : state.passes(1000);
     }
 
-    void run(Bracket<Weight>& best, Budget& budget) try {
+    [[nodiscard]] double work_to_finish() const override { return work_per_entry * tree_.entries; }
+
+    /// One attempt is made at each: a graph that takes longer to order is not narrow.
+    void run(const Turn& turn) override {
+        if (!std::exchange(looked_, true)) {
+            tree_ = detail::best_simple_tree(state.graph, turn.budget);
+            return;
+        }
         const detail::EliminationTree tree = std::exchange(tree_, {});
-        detail::Heaviest<Weight> heaviest{instance_, tree, max_entries()};
-        const detail::FoldOptions options{{}, sizeof(std::uint64_t) * max_entries()};
-        const Weight optimum = detail::TreeFold(tree, heaviest, options, budget).run();
-        best.improve(instance_, heaviest.best_set());
-        best.bound(optimum);
-    } catch (const Interrupted&) {  // NOLINT(bugprone-empty-catch): the bracket stays as it was.
-    } catch (const OutOfReach&) {   // NOLINT(bugprone-empty-catch): likewise.
+        detail::Heaviest<Weight> heaviest{state.instance, tree, max_entries};
+        const detail::FoldOptions options{{}, Budget::unlimited};
+        const Weight optimum = detail::TreeFold(tree, heaviest, options, turn.budget).run();
+        state.improve(heaviest.best_set(), turn);
+        state.best.bound(optimum);
     }
 
   private:
+    using Step<Weight>::state;
+
     static constexpr double work_per_entry = 20;
+    /// Some 400 MB. It does not depend on the machine, since a seed must give one result on all.
+    static constexpr double max_entries = 5e7;
 
-    /// At 8 bytes each, 400 MB or an eighth of the memory.
-    static double max_entries() { return std::min(5e7, static_cast<double>(usable_memory()) / 64); }
-
-    Instance<Weight> instance_;
     detail::EliminationTree tree_;
     bool looked_ = false;
 };

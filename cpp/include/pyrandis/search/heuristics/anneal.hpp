@@ -5,16 +5,18 @@
 #include "pyrandis/search/heuristics/anneal/population.hpp"
 #include "pyrandis/search/heuristics/anneal/schedule.hpp"
 #include "pyrandis/search/heuristics/anneal/sparse.hpp"
-#include "pyrandis/search/heuristics/greedy.hpp"
+#include "pyrandis/search/heuristics/weighted_anneal.hpp"
+#include "pyrandis/search/step.hpp"
 
 namespace pyrandis {
 namespace detail {
 
 /// Sweeps until the budget ends or the upper bound is met, and returns the best state that it
 /// reached by itself: the start is forgotten in the first sweeps, unless it is a deep optimum.
-template <class State>
-Vertices cool(State& state, const Schedule& schedule, const Bracket<>& start, Random random,
-              Budget& budget) {
+template <class Spins>
+Vertices cool(Spins& state, const Cooling& schedule, const Bracket<>& start, const Turn& turn) {
+    Random random = turn.random;
+    Budget& budget = turn.budget;
     constexpr std::uint64_t work_per_temperature = 1 << 18;  // It repays refilling the lottery.
     constexpr double forgetting =
         0.05;  // Until this part of the run, a state is the start's doing.
@@ -39,7 +41,7 @@ Vertices cool(State& state, const Schedule& schedule, const Bracket<>& start, Ra
         if (value > best_value && (budget.fraction() > forgetting || value > start.value)) {
             best_value = value;
             best = state.chosen();
-            budget.report(value);
+            turn.reach(value);
         }
         work += longest;
         if (work >= work_per_temperature) {
@@ -70,78 +72,92 @@ Vertices cool(State& state, const Schedule& schedule, const Bracket<>& start, Ra
     return members(chosen);
 }
 
-/// The best of `count` anneals side by side, each on a state from make_state(budget).
+/// The best of one anneal for each thread, each on a state from make_state(budget).
 template <class MakeState>
-Vertices cool_replicas(const Graph& graph, const Bracket<>& start, const Schedule& schedule,
-                       unsigned count, Random& random, Budget& budget, MakeState make_state) {
-    return best_of(Instance<>{graph}, count, random, budget, [&](Random& stream, Budget& share) {
-        auto state = make_state(share);
-        return repair(graph, share.lend(share.share(1), [&](Budget& rest) {
-            return cool(state, schedule, start, stream, rest);
+Vertices cool_replicas(const Graph& graph, const Bracket<>& start, const Cooling& schedule,
+                       const Turn& turn, MakeState make_state) {
+    return best_of(Instance<>{graph}, turn, [&](unsigned, const Turn& own) {
+        auto state = make_state(own.budget);
+        return repair(graph, own.lend(own.budget.share(1), [&](const Turn& rest) {
+            return cool(state, schedule, start, rest);
         }));
     });
 }
 
 template <class Slot>
 Vertices anneal_sparse(const Graph& graph, const Layout& layout, const Bracket<>& start,
-                       const Schedule& schedule, unsigned threads, Random& random, Budget& budget) {
+                       const Cooling& schedule, Turn turn) {
     // With fewer vertices of each class for a member, the barriers cost so much that the best of
     // several anneals is as good.
     constexpr std::size_t least_share = 3000;
     constexpr unsigned largest_team = 8;  // Each member reads what all the others post.
     const std::size_t mean_class = graph.n() / (layout.class_begin.size() - 1);
     const auto team_size = static_cast<unsigned>(
-        std::clamp<std::size_t>(mean_class / least_share, 1, std::min(threads, largest_team)));
-    const SlotRows<Slot> rows(graph, layout, team_size, budget);
-    return cool_replicas(graph, start, schedule, threads / team_size, random, budget, [&](Budget&) {
+        std::clamp<std::size_t>(mean_class / least_share, 1, std::min(turn.threads, largest_team)));
+    const SlotRows<Slot> rows(graph, layout, team_size, turn.budget);
+    turn.threads /= team_size;
+    return cool_replicas(graph, start, schedule, turn, [&](Budget&) {
         return SparseState<Slot>(layout, rows, start.vertices, team_size);
     });
 }
 
 inline Vertices anneal_lone_states(const Graph& graph, const Bracket<>& start,
-                                   const Schedule& schedule, unsigned threads, Random& random,
-                                   Budget& budget) {
+                                   const Cooling& schedule, const Turn& turn) {
     if (DenseState::suits(graph)) {
-        return cool_replicas(graph, start, schedule, threads, random, budget, [&](Budget& share) {
+        return cool_replicas(graph, start, schedule, turn, [&](Budget& share) {
             return DenseState(graph, start.vertices, share);
         });
     }
-    const Layout layout(graph, budget);
+    const Layout layout(graph, turn.budget);
     return layout.vertex_at.size() <= 1 << 16
-               ? anneal_sparse<std::uint16_t>(graph, layout, start, schedule, threads, random,
-                                              budget)
-               : anneal_sparse<std::uint32_t>(graph, layout, start, schedule, threads, random,
-                                              budget);
+               ? anneal_sparse<std::uint16_t>(graph, layout, start, schedule, turn)
+               : anneal_sparse<std::uint32_t>(graph, layout, start, schedule, turn);
 }
 
-inline Vertices anneal_populations(const Graph& graph, const Bracket<>& start, unsigned threads,
-                                   Random& random, Budget& budget) {
-    const Schedule schedule(graph, start.vertices.size(), Population::fit);
+inline Vertices anneal_populations(const Graph& graph, const Bracket<>& start, const Turn& turn) {
+    const Cooling schedule(graph, start.vertices.size(), Population::fit);
     const Slots slots = slots_by_degree(graph);
-    const SlotRows<Population::Slot> rows(graph, slots, 1, budget);
-    return best_of(Instance<>{graph}, threads, random, budget, [&](Random& stream, Budget& share) {
-        Population population(graph, slots, rows, stream);
+    const SlotRows<Population::Slot> rows(graph, slots, 1, turn.budget);
+    return best_of(Instance<>{graph}, turn, [&](unsigned, const Turn& own) {
+        Population population(graph, slots, rows, own.random);
         return repair(graph, dispatch([&](auto) {
-                          return population.cool(schedule, start.upper_bound, share);
+                          return population.cool(schedule, start.upper_bound, own);
                       }));
     });
 }
 
+/// The threads share one anneal if the graph is large enough, and otherwise run one each.
+inline Vertices anneal(const Graph& graph, const Bracket<>& start, const Turn& turn) {
+    if (Population::suits(graph, turn.budget)) return anneal_populations(graph, start, turn);
+    return anneal_lone_states(graph, start, {graph, start.vertices.size()}, turn);
+}
+
 }  // namespace detail
 
-/// Anneals from `start` for the whole budget, unless it meets the upper bound, and returns an
-/// independent set, which may be smaller. The threads share one anneal if the graph is large
-/// enough, and otherwise run one each.
-inline Vertices anneal(const Instance<>& instance, const Bracket<>& start, unsigned threads,
-                       Random& random, Budget& budget) try {
-    const Graph& graph = instance.graph;
-    if (start.optimal()) return start.vertices;
-    if (detail::Population::suits(graph, budget))
-        return detail::anneal_populations(graph, start, threads, random, budget);
-    return detail::anneal_lone_states(graph, start, {graph, start.vertices.size()}, threads, random,
-                                      budget);
-} catch (const Interrupted&) {
-    return start.vertices;
-}
+/// It cools over its whole turn, and so is the one step that starts afresh each time.
+template <class Weight>
+class Anneal : public Step<Weight> {
+  public:
+    explicit Anneal(State<Weight>& state) : Step<Weight>("anneal", state) {}
+
+    [[nodiscard]] double claim() const override { return 1; }
+
+    /// A much shorter anneal than an earlier one would not reach its set.
+    [[nodiscard]] double least_work() const override { return longest_ / 4; }
+
+    void run(const Turn& turn) override {
+        longest_ = std::max(longest_, turn.budget.work_left());
+        if (!state.even_weights)
+            return state.improve(weighted_anneal(state.instance, state.best, turn), turn);
+        state.improve_unweighted(turn, [&](const Bracket<>& start, const Turn& unit) {
+            return detail::anneal(state.graph, start, unit);
+        });
+    }
+
+  private:
+    using Step<Weight>::state;
+
+    double longest_ = 0;
+};
 
 }  // namespace pyrandis

@@ -7,25 +7,28 @@
 
 #include <ranges>
 
-#include "pyrandis/search/instance.hpp"
+#include "pyrandis/search/step.hpp"
 
 namespace pyrandis {
 namespace detail {
 
 /// Each insertion reads all vertices.
 template <class Weight>
-class KickSearch {
+class Kicker {
   public:
-    explicit KickSearch(const Instance<Weight>& instance)
+    Kicker(const Instance<Weight>& instance, const Vertices& start)
         : instance_(instance),
           graph_(instance.graph),
           gains_(instance.weights.begin(), instance.weights.end()),
-          candidates_(graph_.n() + 1) {}
+          candidates_(graph_.n() + 1) {
+        for (const Vertex v : start) insert(v);
+    }
 
-    Vertices run(Bracket<Weight> best, Random& random, Budget& budget) {
-        for (const Vertex v : best.vertices) insert(v);
+    Vertices run(Bracket<Weight> best, const Turn& turn) {
+        Random& random = turn.random;
+        Budget& budget = turn.budget;
         const double typical =
-            static_cast<double>(best.value) / static_cast<double>(chosen_.size());
+            static_cast<double>(best.value) / static_cast<double>(best.vertices.size());
         while (!best.optimal() && !budget.exhausted()) {
             // No one temperature suits all graphs, so it draws one now and then.
             const double temperature =
@@ -39,7 +42,7 @@ class KickSearch {
                     continue;
                 const Weight before = value_;
                 kick(v, random);
-                if (value_ > best.value) budget.report(best.improve(instance_, chosen_));
+                if (value_ > best.value) turn.reach(best.improve(instance_, chosen_));
                 if (!is_bearable(before - value_, temperature, random)) undo();
             }
         }
@@ -125,13 +128,31 @@ class KickSearch {
 
 }  // namespace detail
 
-/// As `local_search`, with weights.
 template <class Weight>
-Vertices kick_search(const Instance<Weight>& instance, const Bracket<Weight>& start,
-                     unsigned threads, Random& random, Budget& budget) {
-    return best_of(instance, threads, random, budget, [&](Random& stream, Budget& share) {
-        return detail::KickSearch(instance).run(start, stream, share);
-    });
-}
+class KickSearch : public Step<Weight> {
+  public:
+    explicit KickSearch(State<Weight>& state) : Step<Weight>("kicks", state) {}
+
+    /// A kick reads every vertex, which must cost little more than its insertions.
+    [[nodiscard]] double claim() const override {
+        constexpr double vertices_per_neighbor = 100;
+        const bool dense = state.graph.n() <= vertices_per_neighbor * state.graph.mean_degree();
+        if (state.instance.unit() || !dense) return 0;
+        return state.looks_random && !state.few_candidates() ? 0.05 : 1;
+    }
+
+    void run(const Turn& turn) override {
+        const auto begin = [&] { return detail::Kicker(state.instance, state.best.vertices); };
+        const auto walk = [&](auto& walker, const Turn& own) {
+            return walker.run(state.best, own);
+        };
+        state.improve(walkers_.run(state.instance, state.best.value, turn, begin, walk), turn);
+    }
+
+  private:
+    using Step<Weight>::state;
+
+    Walkers<detail::Kicker<Weight>> walkers_;
+};
 
 }  // namespace pyrandis

@@ -7,7 +7,7 @@
 #pragma once
 
 #include "pyrandis/core/least_key.hpp"
-#include "pyrandis/search/instance.hpp"
+#include "pyrandis/search/step.hpp"
 
 namespace pyrandis {
 namespace detail {
@@ -22,15 +22,15 @@ class EdgeWeighting {
           chosen_(graph.n()) {
         for (Vertex v = 0; v < graph.n(); ++v) keys_.set(v, 0);
         for (const Vertex v : start) insert(v);
+        best_ = chosen_;
     }
 
     /// Returns the best set when the budget ends or the upper bound is met.
-    Vertices run(std::uint64_t upper_bound, Random& random, Budget& budget) {
-        Membership best = chosen_;
-        for (Vertex tabu = no_vertex; budget.spend(std::exchange(work_, 0) + 60); ++step_) {
+    Vertices run(std::uint64_t upper_bound, const Turn& turn) {
+        for (Vertex tabu = no_vertex; turn.budget.spend(std::exchange(work_, 0) + 60); ++step_) {
             if (conflicts_.empty()) {
-                best = chosen_;
-                budget.report(size_);
+                best_ = chosen_;
+                turn.reach(size_);
                 work_ += graph_.n() / 16;
                 if (size_ >= upper_bound) break;
                 insert(keys_.find(work_));
@@ -41,12 +41,13 @@ class EdgeWeighting {
             if (tabu != no_vertex) keys_.set(tabu, keys_[tabu] - barred);
             if (chosen_[joining] != 0) break;  // Every other vertex is in the set.
             insert(joining);
-            tabu = end_to_remove(conflicts_[random.below(static_cast<Vertex>(conflicts_.size()))]);
+            tabu = end_to_remove(
+                conflicts_[turn.random.below(static_cast<Vertex>(conflicts_.size()))]);
             remove(tabu);
             if (conflicts_.empty()) tabu = no_vertex;
             weigh_conflicts();
         }
-        return members(best);
+        return members(best_);
     }
 
   private:
@@ -138,6 +139,7 @@ class EdgeWeighting {
     Buffer<std::uint32_t> weights_;  ///< Beside the graph's rows.
     Membership may_leave_;
     Membership chosen_;
+    Membership best_;
     std::vector<Conflict> conflicts_;
     std::uint64_t size_ = 0;
     std::uint64_t step_ = 0;
@@ -147,15 +149,33 @@ class EdgeWeighting {
 
 }  // namespace detail
 
-/// Searches from `start` for the whole budget, unless it meets the upper bound, and returns an
-/// independent set that is no smaller. Each thread runs a search of its own.
-inline Vertices local_search(const Instance<>& instance, const Bracket<>& start, unsigned threads,
-                             Random& random, Budget& budget) {
-    const Graph& graph = instance.graph;
-    if (start.optimal() || budget.exhausted()) return start.vertices;
-    return best_of(instance, threads, random, budget, [&](Random& stream, Budget& share) {
-        return detail::EdgeWeighting(graph, start.vertices).run(start.upper_bound, stream, share);
-    });
-}
+template <class Weight>
+class LocalSearch : public Step<Weight> {
+  public:
+    explicit LocalSearch(State<Weight>& state) : Step<Weight>("edge-weighting", state) {}
+
+    /// Where the set misses only a few cliques of a cover, as for a satisfiable formula, meeting
+    /// the bound would end the search, and this step is the quickest to do so.
+    [[nodiscard]] double claim() const override {
+        constexpr double few = 3.5;
+        if (!state.even_weights) return 0;
+        if (state.looks_random) return state.few_candidates() ? 0.3 : 0.02;
+        return state.vertices_short() < few ? 8 : 1;
+    }
+
+    void run(const Turn& turn) override {
+        state.improve_unweighted(turn, [&](const Bracket<>& start, const Turn& unit) {
+            return walkers_.run(
+                Instance<>{state.graph}, start.value, unit,
+                [&] { return detail::EdgeWeighting(state.graph, start.vertices); },
+                [&](auto& walker, const Turn& own) { return walker.run(start.upper_bound, own); });
+        });
+    }
+
+  private:
+    using Step<Weight>::state;
+
+    Walkers<detail::EdgeWeighting> walkers_;
+};
 
 }  // namespace pyrandis

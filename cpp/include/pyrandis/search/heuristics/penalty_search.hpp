@@ -6,15 +6,15 @@
 #pragma once
 
 #include "pyrandis/core/cpu.hpp"
-#include "pyrandis/search/instance.hpp"
+#include "pyrandis/search/step.hpp"
 
 namespace pyrandis {
 namespace detail {
 
 /// Each step reads all vertices, so it is for small graphs.
-class PenaltySearch {
+class Penalties {
   public:
-    explicit PenaltySearch(const Graph& graph)
+    explicit Penalties(const Graph& graph)
         : graph_(graph),
           blockers_((graph.n() + 63) / 64 * 64, 2),
           used_(blockers_.size() / 64),
@@ -23,7 +23,9 @@ class PenaltySearch {
     }
 
     template <class Isa>
-    Vertices run(const Bracket<>& start, Random& random, Budget& budget) {
+    Vertices run(const Bracket<>& start, const Turn& turn) {
+        Random& random = turn.random;
+        Budget& budget = turn.budget;
         Vertices best = start.vertices;
         for (std::uint64_t round = 1; std::ssize(best) < start.upper_bound && !budget.exhausted();
              ++round) {
@@ -38,7 +40,7 @@ class PenaltySearch {
                 chosen_.push_back(v);
                 used_[v / 64] |= std::uint64_t{1} << (v % 64);
                 shift(v, +1);
-                if (chosen_.size() > best.size()) budget.report((best = chosen_).size());
+                if (chosen_.size() > best.size()) turn.reach((best = chosen_).size());
             }
             for (const Vertex v : chosen_) ++penalties_[v];
             // Forgetting at this rate leaves most vertices with some penalty.
@@ -96,17 +98,34 @@ class PenaltySearch {
     Vertices chosen_;
 };
 
+inline Vertices walk(Penalties& walker, const Bracket<>& start, const Turn& turn) {
+    return dispatch([&]<class Isa>(Isa) { return walker.run<Isa>(start, turn); });
+}
+
 }  // namespace detail
 
-/// As `local_search`.
-inline Vertices penalty_search(const Instance<>& instance, const Bracket<>& start, unsigned threads,
-                               Random& random, Budget& budget) {
-    const Graph& graph = instance.graph;
-    return best_of(instance, threads, random, budget, [&](Random& stream, Budget& share) {
-        return dispatch([&]<class Isa>(Isa) {
-            return detail::PenaltySearch(graph).run<Isa>(start, stream, share);
+template <class Weight>
+class PenaltySearch : public Step<Weight> {
+  public:
+    explicit PenaltySearch(State<Weight>& state) : Step<Weight>("penalties", state) {}
+
+    [[nodiscard]] double claim() const override {
+        return state.even_weights && state.few_candidates() ? 0.5 : 0;
+    }
+
+    void run(const Turn& turn) override {
+        state.improve_unweighted(turn, [&](const Bracket<>& start, const Turn& unit) {
+            return walkers_.run(
+                Instance<>{state.graph}, start.value, unit,
+                [&] { return detail::Penalties(state.graph); },
+                [&](auto& walker, const Turn& own) { return detail::walk(walker, start, own); });
         });
-    });
-}
+    }
+
+  private:
+    using Step<Weight>::state;
+
+    Walkers<detail::Penalties> walkers_;
+};
 
 }  // namespace pyrandis

@@ -180,15 +180,15 @@ class WeightedAnnealer {
 /// are settled first, and the rest is annealed around them.
 template <class Weight>
 Vertices weighted_anneal(const Instance<Weight>& instance, const Bracket<Weight>& start,
-                         unsigned threads, Random& random, Budget& budget) try {
+                         const Turn& turn) {
     constexpr std::int64_t scale_apart = 30;
     const Graph& graph = instance.graph;
-    const auto cool = [&](Budget& allowance) {
-        return best_of(instance, threads, random, allowance, [&](Random& stream, Budget& share) {
-            detail::WeightedAnnealer annealer(instance, start.vertices, share);
-            return repair(graph, share.lend(share.share(1), [&](Budget& rest) {
-                return annealer.run(stream, rest,
-                                    [&](const Vertices& set) { rest.report(instance.total(set)); });
+    const auto cool = [&](const Turn& whole) {
+        return best_of(instance, whole, [&](unsigned, const Turn& own) {
+            detail::WeightedAnnealer annealer(instance, start.vertices, own.budget);
+            return repair(graph, own.lend(own.budget.share(1), [&](const Turn& rest) {
+                return annealer.run(rest.random, rest.budget,
+                                    [&](const Vertices& set) { rest.reach(instance.total(set)); });
             }));
         });
     };
@@ -198,34 +198,26 @@ Vertices weighted_anneal(const Instance<Weight>& instance, const Bracket<Weight>
     const double cut = scale_apart * static_cast<double>(instance.weight(*middle));
     const auto is_heavy = [&](Vertex v) { return static_cast<double>(instance.weight(v)) > cut; };
     const auto heavy = static_cast<double>(vertices_where(graph.n(), is_heavy).size());
-    if (heavy == 0) return cool(budget);
+    if (heavy == 0) return cool(turn);
 
     Bracket<Weight> best = start;
     best.improve(instance,
-                 budget.lend(budget.share(std::min(0.5, std::sqrt(heavy / graph.n()))), cool));
+                 turn.lend(turn.budget.share(std::min(0.5, std::sqrt(heavy / graph.n()))), cool));
     Vertices settled = best.vertices;
     std::erase_if(settled, std::not_fn(is_heavy));
     const Membership blocked = closed_neighborhood(graph, settled);
-    try {
-        const Part<Weight> rest(
-            subgraph_where(
-                graph, [&](Vertex v) { return blocked[v] == 0 && !is_heavy(v); }, budget),
-            instance.weights);
-        if (rest.graph.n() == 0) return best.vertices;
-        const auto light = Bracket<Weight>::of(
-            rest.instance(),
-            repair(rest.graph, rest.restrict(membership(graph.n(), best.vertices))));
-        for (const Vertex v : budget.lend(budget.share(1), [&](Budget& share) {
-                 share.add_elsewhere(instance.total(settled));
-                 return weighted_anneal(rest.instance(), light, threads, random, share);
-             }))
+    unless_cut_short([&] {
+        const auto is_light = [&](Vertex v) { return blocked[v] == 0 && !is_heavy(v); };
+        const Part<Weight> rest(subgraph_where(graph, is_light, turn.budget), instance.weights);
+        if (rest.graph.n() == 0) return;
+        const Vertices kept = rest.restrict(membership(graph.n(), best.vertices));
+        const auto light = Bracket<Weight>::of(rest.instance(), repair(rest.graph, kept));
+        const Turn around = turn.with(turn.report.inside(instance.total(settled)));
+        for (const Vertex v : weighted_anneal(rest.instance(), light, around))
             settled.push_back(rest.original[v]);
         best.improve(instance, repair(graph, settled));
-    } catch (const Interrupted&) {  // NOLINT(bugprone-empty-catch): the heavy vertices' gain stays.
-    }
+    });
     return best.vertices;
-} catch (const Interrupted&) {
-    return start.vertices;
 }
 
 }  // namespace pyrandis

@@ -19,6 +19,15 @@ struct Kernel {
     [[nodiscard]] double largest() const {
         return components.empty() ? 0 : components.back().graph.n();
     }
+
+    [[nodiscard]] Ledger::Kernel summary(std::string_view step, double seconds) const {
+        Ledger::Kernel summary{seconds, step, 0, 0, components.size()};
+        for (const Part<Weight>& part : components) {
+            summary.n += part.graph.n();
+            summary.m += part.graph.m();
+        }
+        return summary;
+    }
 };
 
 namespace detail {
@@ -48,7 +57,7 @@ bool apply_reductions(Residual<Weight>& residual, Budget& budget) {
     };
     Reducer reducer(residual);
     bool crownless = false;
-    try {
+    unless_cut_short([&] {
         // The weighted rules would spoil a bipartite graph for the crown, unless they empty it.
         constexpr double emptied_by_rules = 3;  // A mean degree.
         if (!residual.unit() && 2.0 * residual.m() > emptied_by_rules * residual.n() &&
@@ -66,8 +75,7 @@ bool apply_reductions(Residual<Weight>& residual, Budget& budget) {
                                      [&](Budget& share) { return take_crown(residual, share); });
             if (!crownless) reducer.reduce(budget, worthwhile());
         }
-    } catch (const Interrupted&) {  // NOLINT(bugprone-empty-catch): what was reduced stays so.
-    }
+    });
     if (residual.unit()) return crownless;
     blow_up(residual, reducer, budget, worthwhile());
     return false;
@@ -75,10 +83,9 @@ bool apply_reductions(Residual<Weight>& residual, Budget& budget) {
 
 }  // namespace detail
 
-/// Nothing if there is no time to copy it, or if so little of a large graph goes that a copy is a
-/// waste.
+/// Nothing if so little of a large graph goes that a copy is a waste.
 template <class Weight>
-std::optional<Kernel<Weight>> kernelize(const Instance<Weight>& instance, Budget& budget) try {
+std::optional<Kernel<Weight>> kernelize(const Instance<Weight>& instance, Budget& budget) {
     // What the reductions leave is for searching their kernel, however far they got.
     constexpr double reducing_share = 0.7;
     constexpr double negligible = 0.02;
@@ -99,8 +106,6 @@ std::optional<Kernel<Weight>> kernelize(const Instance<Weight>& instance, Budget
     kernel.lifting = std::move(residual.lifting);
     kernel.gained = residual.gained;
     return kernel;
-} catch (const Interrupted&) {
-    return std::nullopt;
 }
 
 namespace detail {
@@ -121,11 +126,12 @@ Weight quick_bound(const Instance<Weight>& instance, Budget& budget) {
 /// the larger.
 template <class Weight, class Search>
 void search_components(const Kernel<Weight>& kernel, std::vector<Bracket<Weight>>& brackets,
-                       Weight upper_bound, Budget& budget, Search& search) {
+                       Weight upper_bound, const Turn& turn, Search& search) {
     // A small component is soon proved, and so may take more than its edges would give it.
     constexpr double work_of_a_short_proof = 1e6;
     constexpr double most_for_a_short_proof = 0.5;
 
+    Budget& budget = turn.budget;
     const auto open_edges = [&](std::size_t i) {
         return brackets[i].optimal() ? 0 : static_cast<double>(kernel.components[i].graph.m());
     };
@@ -137,7 +143,8 @@ void search_components(const Kernel<Weight>& kernel, std::vector<Bracket<Weight>
         bound += brackets[i].upper_bound;
         edges_left += open_edges(i);
     }
-    budget.report(value);
+    turn.as("reduce").reach(value);
+    turn.as("reduce").bound(bound);
     for (std::size_t i = 0; i < brackets.size() && !budget.exhausted(); ++i) {
         const double edges = open_edges(i);
         if (edges == 0) continue;
@@ -149,13 +156,12 @@ void search_components(const Kernel<Weight>& kernel, std::vector<Bracket<Weight>
         bound -= brackets[i].upper_bound;
         // What the others have reached leaves only so much of the whole's bound for this one.
         brackets[i].bound(upper_bound - elsewhere);
-        budget.lend(budget.share(std::max(edges / edges_left, least)), [&](Budget& share) {
-            share.add_elsewhere(elsewhere, bound);
-            search(kernel.components[i].instance(), brackets[i], share);
+        turn.lend(budget.share(std::max(edges / edges_left, least)), [&](const Turn& own) {
+            search(kernel.components[i].instance(), brackets[i],
+                   own.with(own.report.beside(elsewhere, bound)));
         });
         value = elsewhere + brackets[i].value;
         bound += brackets[i].upper_bound;
-        budget.report(value);
         edges_left -= edges;
     }
 }
@@ -164,11 +170,12 @@ void search_components(const Kernel<Weight>& kernel, std::vector<Bracket<Weight>
 /// what the largest components leave goes round again.
 template <class Weight, class Search>
 void search_in_rounds(const Kernel<Weight>& kernel, std::vector<Bracket<Weight>>& brackets,
-                      Weight upper_bound, Budget& budget, Search& search) {
+                      Weight upper_bound, const Turn& turn, Search& search) {
+    Budget& budget = turn.budget;
     constexpr double first_round = 1e7;
     constexpr double growth = 3;
-    const auto round = [&](Budget& share) {
-        search_components(kernel, brackets, upper_bound, share, search);
+    const auto round = [&](const Turn& own) {
+        search_components(kernel, brackets, upper_bound, own, search);
     };
     const auto open = [&] {
         return budget.exhausted() ? 0
@@ -177,17 +184,18 @@ void search_in_rounds(const Kernel<Weight>& kernel, std::vector<Bracket<Weight>>
     for (double work = first_round;
          budget.control().target && open() > 1 && growth * growth * work < budget.work_left();
          work *= growth)
-        budget.lend(budget.slice(work), round);
-    round(budget);
-    if (open() > 0) round(budget);
+        turn.lend(budget.slice(work), round);
+    round(turn);
+    if (open() > 0) round(turn);
 }
 
 }  // namespace detail
 
-/// Improves `best` by calling search(component, its bracket, its budget) for each component.
+/// Improves `best` by calling search(component, its bracket, its turn) for each component.
 template <class Weight, class Search>
 void search_kernel(const Instance<Weight>& instance, const Kernel<Weight>& kernel,
-                   Bracket<Weight>& best, Budget& budget, Search search) {
+                   Bracket<Weight>& best, const Turn& turn, Search search) {
+    Budget& budget = turn.budget;
     const Membership start = membership(instance.graph.n(), best.vertices);
     std::vector<Bracket<Weight>> brackets;
     for (const Part<Weight>& part : kernel.components) {
@@ -200,7 +208,7 @@ void search_kernel(const Instance<Weight>& instance, const Kernel<Weight>& kerne
         bracket.bound(detail::quick_bound(part.instance(), budget));
         if (kernel.crownless) bracket.bound(part.graph.n() / 2);
     }
-    detail::search_in_rounds(kernel, brackets, best.upper_bound, budget, search);
+    detail::search_in_rounds(kernel, brackets, best.upper_bound, turn, search);
 
     Vertices found;
     Weight bound = kernel.gained;

@@ -35,7 +35,8 @@ class Population {
         : graph_(graph), slots_(slots), rows_(rows), random_(random), states_(graph.n(), Lanes{}) {}
 
     /// Returns the best independent set seen when the budget ends or the upper bound is met.
-    Vertices cool(const Schedule& schedule, std::uint64_t upper_bound, Budget& budget) {
+    Vertices cool(const Cooling& schedule, std::uint64_t upper_bound, const Turn& turn) {
+        Budget& budget = turn.budget;
         // A short run needs selection to gather its luck. A long one does better to stay diverse.
         const double short_run = std::max(few_sweeps, short_run_per_vertex * graph_.n());
         const double shortness = short_run * sweep_work(graph_) / budget.work_left();
@@ -51,7 +52,7 @@ class Population {
             std::iota(ranking.begin(), ranking.end(), 0);
             for (Vertex i = 0; i < lanes; ++i) random_.draw_into(ranking, i);
             std::ranges::stable_sort(ranking, std::greater{}, [&](Vertex i) { return sizes[i]; });
-            if (sizes[ranking[0]] > best.size()) budget.report((best = extract(ranking[0])).size());
+            if (sizes[ranking[0]] > best.size()) turn.reach((best = extract(ranking[0])).size());
             const auto count = static_cast<std::size_t>(replaced + random_.uniform());
             replace_worst(ranking, count);
             budget.spend(sweep_work(graph_) + (20 + 3 * count) * graph_.n());

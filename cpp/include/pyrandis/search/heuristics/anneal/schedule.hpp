@@ -33,10 +33,10 @@ struct ScheduleFit {
 };
 
 /// The temperature falls linearly to a knee and then to its end, and a short quench follows.
-class Schedule {
+class Cooling {
   public:
     /// `size` is that of any maximal independent set.
-    Schedule(const Graph& graph, std::size_t size, const ScheduleFit& fit = {})
+    Cooling(const Graph& graph, std::size_t size, const ScheduleFit& fit = {})
         : knee_at_(fit.knee_at) {
         // The fit covers degrees from 3 to 750, and these keep it sensible beyond them.
         constexpr double least_range = 0.5;

@@ -1,0 +1,160 @@
+// A set is a clique of the complement. Whichever was asked for, a sparse graph of conflicts is
+// searched for sets, and a sparse graph of compatible pairs for cliques.
+#pragma once
+
+#include "pyrandis/search/exact/clique_proof.hpp"
+#include "pyrandis/search/stages.hpp"
+
+namespace pyrandis::detail {
+
+inline double density(const Graph& graph) { return graph.mean_degree() / graph.n(); }
+
+/// Below this density a complement takes too much more memory than the graph.
+inline constexpr double affordable_density = 0.1;
+
+/// Takes the candidate of the greatest key, until none is left.
+template <class Weight, class Key>
+Vertices greedy_clique(const Instance<Weight>& instance, Key key) {
+    const Graph& graph = instance.graph;
+    Vertices clique;
+    Vertices candidates =
+        vertices_where(graph.n(), [&](Vertex v) { return instance.weight(v) > 0; });
+    for (Vertices common; !candidates.empty(); candidates.swap(common)) {
+        clique.push_back(std::ranges::max(candidates, {}, key));
+        common.clear();
+        std::ranges::set_intersection(candidates, graph.neighbors(clique.back()),
+                                      std::back_inserter(common));
+    }
+    return clique;
+}
+
+/// For positive weights.
+template <class Weight>
+class CliqueSearch {
+  public:
+    CliqueSearch(const Instance<Weight>& instance, Bracket<Weight>& best,
+                 const SolveOptions& options, const Turn& turn)
+        : instance_(instance), best_(best), options_(options), turn_(turn) {}
+
+    void run() {
+        turn_.record("degeneracy", best_, [&](const Turn&) { order(); });
+        if (!proof_) return;
+        const Parameters& parameters = options_.parameters;
+        if (inner_vertices(parameters["sparse_cliques"]).second)
+            return search_complement(parameters["sparse_cliques"]);
+        while (open() && prove(parameters["clique_trial"]) < turn_.budget.work_left()) continue;
+        search_complement(affordable_density);
+        prove(1);
+    }
+
+  private:
+    [[nodiscard]] bool open() const { return !best_.optimal() && !turn_.budget.exhausted(); }
+
+    void order() {
+        const Degeneracy& degeneracy = degeneracy_.emplace(instance_.graph, turn_.budget);
+        Vertices depths(instance_.graph.n());
+        for (Vertex depth = instance_.graph.n(); const Vertex v : degeneracy.order)
+            depths[v] = depth--;
+        best_.improve(instance_, greedy_clique(instance_, [&](Vertex v) { return depths[v]; }));
+        proof_.emplace(instance_, degeneracy, best_);
+    }
+
+    /// Returns an estimate of the work that the proof still needs.
+    double prove(double share) {
+        if (!open()) return 0;
+        Budget& budget = turn_.budget;
+        const double difficulty = proof_->difficulty();
+        const double work = share * budget.work_left();
+        Turn crew = turn_;
+        crew.threads = options_.proof_threads();
+        crew.lend(budget.share(share), [&](const Turn& trial) {
+            trial.record("neighborhoods", best_, [&](const Turn& own) { proof_->run(own); });
+        });
+        return work * proof_->difficulty() / (difficulty - proof_->difficulty());
+    }
+
+    /// The longest start of the order that is this dense and ends in a vertex that may lead a
+    /// better clique, and whether it has them all.
+    [[nodiscard]] std::pair<Membership, bool> inner_vertices(double density) const {
+        const Membership leaders = proof_->leaders();
+        std::size_t length = 0;
+        std::size_t needed = 0;
+        double arcs = 0;
+        for (std::size_t count = 0; const Vertex v : degeneracy_->order) {
+            arcs += 2 * static_cast<double>(degeneracy_->later[v].size());
+            ++count;
+            if (leaders[v] != 0) needed = count;
+            if (leaders[v] != 0 && arcs >= density * static_cast<double>(count * count))
+                length = count;
+        }
+        return {membership(leaders.size(), std::span(degeneracy_->order).first(length)),
+                length == needed};
+    }
+
+    void search_complement(double density) {
+        constexpr double share_if_partial =
+            0.5;  // More finds better sets there, and none elsewhere.
+        if (!open()) return;
+        const auto [inner, whole] = inner_vertices(density);
+        Part<Weight> gaps(
+            subgraph_where(
+                instance_.graph, [&](Vertex v) { return inner[v] != 0; }, turn_.budget),
+            instance_.weights);
+        gaps.graph = complement(gaps.graph, turn_.budget);
+        gaps.inherit_groups(instance_.groups_of);
+        auto found = gaps.bracket_within(instance_.graph.n(), best_.vertices);
+        found.bound(best_.upper_bound);
+        Report report = turn_.report;
+        report.least_bound =
+            report.elsewhere + report.scaled(whole ? best_.value : best_.upper_bound);
+        turn_.with(report).lend(
+            turn_.budget.share(whole ? 1 : share_if_partial),
+            [&](const Turn& own) { Stages(options_).search(gaps.instance(), found, own); });
+        best_.improve(instance_, gaps.to_original(std::move(found.vertices)));
+        proof_->bound_among(inner, found.upper_bound);
+    }
+
+    Instance<Weight> instance_;
+    Bracket<Weight>& best_;
+    const SolveOptions& options_;
+    Turn turn_;
+    std::optional<Degeneracy> degeneracy_;
+    std::optional<CliqueProof<Weight>> proof_;
+};
+
+template <class Weight>
+void search_cliques(const Instance<Weight>& instance, Bracket<Weight>& best,
+                    const SolveOptions& options, const Turn& turn) {
+    turn.record("greedy", best, [&](const Turn&) {
+        const auto promise = [&](Vertex v) {
+            return static_cast<double>(instance.weight(v)) * instance.graph.degree(v);
+        };
+        best.improve(instance, greedy_clique(instance, promise));
+    });
+    unless_cut_short([&] {
+        with_plainest_form(instance, best, turn,
+                           [&](const auto& plain, auto& found, const Turn& own) {
+                               CliqueSearch(plain, found, options, own).run();
+                           });
+    });
+}
+
+template <class Weight>
+void search_sets(const Instance<Weight>& instance, Bracket<Weight>& best,
+                 const SolveOptions& options, const Turn& turn) {
+    const bool dense = 1 - density(instance.graph) < options.parameters["sparse_cliques"];
+    if (!dense || instance.graph.n() <= max_bit_search_depth)
+        return Stages(options).search(instance, best, turn);
+    turn.record("greedy", best, [&](const Turn&) {
+        best.improve(instance, repair(instance, best.vertices));
+        turn.budget.unmetered(
+            [&](Budget& share) { improve_greedily(instance, best, turn.random, share); });
+    });
+    unless_cut_short([&] {
+        const Graph compatible = complement(instance.graph, turn.budget);
+        search_cliques(Instance<Weight>{compatible, instance.weights, instance.groups_of}, best,
+                       options, turn);
+    });
+}
+
+}  // namespace pyrandis::detail

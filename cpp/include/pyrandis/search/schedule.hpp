@@ -1,0 +1,148 @@
+// The policy: which step gets how much of the budget.
+//
+// Steps take turns in rounds. Short trials of growing length come first, and go on for as long as a
+// proof seems able to finish. Then comes one long anneal, which beats several short ones. The rest
+// is divided by what each step has lately gained.
+#pragma once
+
+#include <memory>
+
+#include "pyrandis/search/bounds/dual.hpp"
+#include "pyrandis/search/exact/core_proof.hpp"
+#include "pyrandis/search/exact/prover.hpp"
+#include "pyrandis/search/exact/tree_search.hpp"
+#include "pyrandis/search/heuristics/anneal.hpp"
+#include "pyrandis/search/heuristics/kick_search.hpp"
+#include "pyrandis/search/heuristics/local_search.hpp"
+#include "pyrandis/search/heuristics/neighborhoods/cores.hpp"
+#include "pyrandis/search/heuristics/neighborhoods/regions.hpp"
+#include "pyrandis/search/heuristics/neighborhoods/subgraphs.hpp"
+#include "pyrandis/search/heuristics/penalty_search.hpp"
+
+namespace pyrandis::detail {
+
+/// Improves the bracket of a connected kernel.
+template <class Weight>
+class Schedule {
+  public:
+    Schedule(State<Weight>& state, const Turn& turn)
+        : state_(state), parameters_(state.parameters), turn_(turn) {
+        // In the order of each round. The anneal starts afresh, and so is judged last.
+        enlist<Dual, CoreProof, TreeSearch, LocalSearch, KickSearch, PenaltySearch, PeelingSearch,
+               ReducingSearch, CoreSearch, RegionSearch, Anneal, Prover>();
+    }
+
+    /// If `exact`, the trials never end.
+    void run(bool exact) {
+        const bool guarded = state_.looks_random && !state_.few_candidates();
+        const double longest_trial = left() * parameters_[guarded ? "random_trials" : "trials"];
+        finishing_ = parameters_[exact ? "exact" : "finishing"];
+        exact_ = exact;
+        double work = state_.passes(parameters_["first_trial"]);
+        for (; open() && (exact || work <= longest_trial || near_a_proof());
+             work *= parameters_["growth"])
+            play_round(work, true);
+        give("anneal", long_anneal_share() * left());
+        for (double rounds = parameters_["rounds"]; open() && rounds > -1; --rounds)
+            play_round(left() / std::max(rounds, 1.0), false);
+    }
+
+    /// Gives one step a turn, whatever its claim.
+    void give(std::string_view step, double work) { give(entry_of(step), work); }
+
+  private:
+    struct Entry {
+        std::unique_ptr<Step<Weight>> step;
+        double factor;
+        double credit = 1;
+        double saved = 0;
+        std::optional<double> rate{};  ///< At which its last turn narrowed the bracket.
+
+        [[nodiscard]] double claim() const { return factor * step->claim(); }
+    };
+
+    template <template <class> class... Steps>
+    void enlist() {
+        (entries_.push_back({std::make_unique<Steps<Weight>>(state_), 1}), ...);
+        for (Entry& entry : entries_) entry.factor = parameters_[entry.step->name];
+    }
+
+    Entry& entry_of(std::string_view name) {
+        const auto found =
+            std::ranges::find(entries_, name, [](const Entry& x) { return x.step->name; });
+        require(found != entries_.end(), "there is no step ", name);
+        return *found;
+    }
+
+    [[nodiscard]] bool open() const { return !state_.best.optimal() && !turn_.budget.exhausted(); }
+    [[nodiscard]] double left() const { return turn_.budget.work_left(); }
+
+    [[nodiscard]] bool can_finish(const Entry& entry) const {
+        return entry.claim() > 0 &&
+               (entry.step->work_to_finish() < left() || (exact_ && entry.step->name == "branch"));
+    }
+
+    [[nodiscard]] bool near_a_proof() const {
+        return std::ranges::any_of(entries_, [&](const Entry& x) { return can_finish(x); });
+    }
+
+    /// In a trial, every step that applies gets at least the usual share.
+    [[nodiscard]] double weight_of(const Entry& entry, bool trial) const {
+        const double claim = entry.claim();
+        if (claim == 0) return 0;
+        if (can_finish(entry)) return finishing_;
+        return (trial ? std::max(claim, 1.0) : claim) * (parameters_["idle_credit"] + entry.credit);
+    }
+
+    /// A trial gives this work for each usual share, and a later round in all.
+    void play_round(double work, bool trial) {
+        double total = 0;
+        for (const Entry& entry : entries_) total += weight_of(entry, trial);
+        const double each = trial ? std::min(work, left() / total) : work / total;
+        std::vector<Entry*> played;
+        for (Entry& entry : entries_) {
+            entry.saved += each * weight_of(entry, trial);
+            if (entry.saved == 0 || entry.claim() == 0 || entry.saved < entry.step->least_work())
+                continue;
+            give(entry, std::exchange(entry.saved, 0));
+            played.push_back(&entry);
+        }
+        double best_rate = 0;
+        for (const Entry* entry : played) best_rate = std::max(best_rate, entry->rate.value_or(0));
+        const double memory = parameters_["memory"];
+        for (Entry* entry : played) {
+            const double merit = best_rate > 0 ? entry->rate.value_or(0) / best_rate : 0;
+            entry->credit = memory * entry->credit + (1 - memory) * merit;
+        }
+    }
+
+    [[nodiscard]] double long_anneal_share() {
+        const Entry& anneal = entry_of("anneal");
+        double claims = 0;
+        for (const Entry& entry : entries_) {
+            if (entry.step->least_work() < entry.claim() * left()) claims += entry.claim();
+        }
+        const bool leads = anneal.rate.value_or(1) > 0;
+        const double least = parameters_[leads ? "leading_anneal" : "trailing_anneal"];
+        return std::max(anneal.claim() / claims, least);
+    }
+
+    void give(Entry& entry, double work) {
+        if (!open() || entry.factor == 0) return;
+        Bracket<Weight>& best = state_.best;
+        const Weight before = best.value;
+        turn_.lend(turn_.budget.slice(work), [&](const Turn& turn) {
+            turn.record(entry.step->name, best, [&](const Turn& own) { entry.step->run(own); });
+        });
+        entry.rate = static_cast<double>(best.value - before) / work;
+    }
+
+    State<Weight>& state_;
+    const Parameters& parameters_;
+    Turn turn_;
+    std::vector<Entry> entries_;
+    bool exact_ = false;
+    double finishing_ = 1;
+};
+
+}  // namespace pyrandis::detail

@@ -1,0 +1,180 @@
+// From an instance to the schedule: the plainest form, greedy sets, reductions and components.
+#pragma once
+
+#include "pyrandis/search/options.hpp"
+#include "pyrandis/search/reduce/kernel.hpp"
+#include "pyrandis/search/schedule.hpp"
+
+namespace pyrandis::detail {
+
+/// Calls stage(instance, bracket, turn) for the vertices that weigh anything, and without weights
+/// if those are equal.
+template <class Weight, class Stage>
+void with_plainest_form(const Instance<Weight>& instance, Bracket<Weight>& best, const Turn& turn,
+                        Stage stage) {
+    const auto weights = instance.weights;
+    if (std::ranges::find(weights, 0) != weights.end()) {
+        Subgraph positive;
+        turn.budget.unmetered([&](Budget& share) {
+            positive =
+                subgraph_where(instance.graph, [&](Vertex v) { return weights[v] > 0; }, share);
+        });
+        Part<Weight> part(std::move(positive), weights);
+        part.inherit_groups(instance.groups_of);
+        auto found = part.bracket_within(instance.graph.n(), best.vertices);
+        with_plainest_form(part.instance(), found, turn, stage);
+        best.improve(instance, part.to_original(std::move(found.vertices)));
+        return best.bound(found.upper_bound);
+    }
+    if (std::ranges::adjacent_find(weights, std::not_equal_to{}) != weights.end())
+        return stage(instance, best, turn);
+
+    const Instance<> unit{instance.graph, {}, instance.groups_of};
+    const Weight weight = instance.weight(0);
+    Bracket<> found = Bracket<>::of(unit, best.vertices);
+    if constexpr (std::is_integral_v<Weight>) found.bound(best.upper_bound / weight);
+    stage(unit, found, turn.with(turn.report.counting(weight)));
+    best.improve(instance, std::move(found.vertices));
+    best.bound(weight * found.upper_bound);
+}
+
+inline Bracket<> run_baseline(const Graph& graph, Method method, const Turn& turn) {
+    constexpr double seconds_to_check = 3e-9;  // For each vertex and edge.
+    turn.budget.reserve(seconds_to_check * static_cast<double>(graph.n() + graph.m()));
+    Bracket<> found = method == Method::greedy ? random_greedy(graph, turn.random, turn.budget)
+                      : method == Method::min_degree
+                          ? min_degree_greedy(graph, turn.random, turn.budget)
+                          : karp_sipser(graph, turn.random, turn.budget);
+    found.bound(clique_cover_bound(Instance<>{graph}, turn.budget));
+    return found;
+}
+
+class Stages {
+  public:
+    explicit Stages(const SolveOptions& options) : options_(options) {}
+
+    /// Improves the bracket of any instance.
+    template <class Weight>
+    void search(const Instance<Weight>& instance, Bracket<Weight>& best, const Turn& turn) const
+        try {
+        with_plainest_form(instance, best, turn,
+                           [&](const auto& plain, auto& found, const Turn& own) {
+                               search_plain(plain, found, own);
+                           });
+    } catch (const CutShort&) {
+        best.improve(instance, repair(instance, best.vertices));
+    }
+
+  private:
+    /// The greedy sets come first and are never given up, so whatever a later stage does with its
+    /// share, the result is no worse than they.
+    template <class Weight>
+    void search_plain(const Instance<Weight>& instance, Bracket<Weight>& best,
+                      const Turn& turn) const {
+        // On a large random graph an anneal of so many passes is better than minimum-degree greedy,
+        // and the reductions cost as much as a longer one and gain less.
+        constexpr double passes_to_beat_greedy = 60;
+        constexpr double passes_to_repay_a_kernel = 250;
+        constexpr double closing_passes = 5;  // To repair, lift and check the answer.
+        const Graph& graph = instance.graph;
+        Budget& budget = turn.budget;
+        const double passes = budget.work_left() / static_cast<double>(graph.n() + graph.m());
+        const bool anneal_first = instance.unit() && graph.n() > large_graph &&
+                                  (budget.timed() || passes > passes_to_beat_greedy) &&
+                                  is_featureless(graph);
+        turn.record("greedy", best, [&](const Turn& own) {
+            const double began = budget.seconds();
+            best.improve(instance, repair(graph, best.vertices));
+            own.reach(best.value);
+            budget.reserve(closing_passes * (budget.seconds() - began));
+            if (!anneal_first)
+                budget.unmetered(
+                    [&](Budget& share) { improve_greedily(instance, best, own.random, share); });
+            // The groups may bound the whole better than its kernel.
+            if (instance.groups_of) best.bound(quick_bound(instance, budget));
+        });
+        if (best.optimal() || prove_if_small(instance, best, turn)) return;
+
+        if (!anneal_first || passes > passes_to_repay_a_kernel) {
+            if (const auto kernel = reduce("reduce", instance, 1, turn))
+                return search_parts(instance, *kernel, best, turn);
+        }
+        turn.record("cover", best, [&](const Turn&) { best.bound(quick_bound(instance, budget)); });
+        search_component(instance, best, turn);
+    }
+
+    /// Most small graphs are proved in less time than any other stage takes to set up.
+    template <class Weight>
+    bool prove_if_small(const Instance<Weight>& instance, Bracket<Weight>& best,
+                        const Turn& turn) const {
+        if (instance.graph.n() > max_bit_search_depth) return false;
+        turn.lend(turn.budget.slice(options_.parameters["small_proof"]), [&](const Turn& trial) {
+            trial.record("branch", best, [&](const Turn& own) {
+                prove_alone(instance, best, best.value, own.budget);
+            });
+        });
+        return best.optimal();
+    }
+
+    template <class Weight>
+    static std::optional<Kernel<Weight>> reduce(std::string_view name,
+                                                const Instance<Weight>& instance, double share,
+                                                const Turn& turn) {
+        std::optional<Kernel<Weight>> kernel;
+        turn.lend(turn.budget.share(share), [&](const Turn& own) {
+            own.record(name, [&](const Turn&) { kernel = kernelize(instance, own.budget); });
+        });
+        if (kernel && !turn.report.within_step)
+            turn.ledger().note(kernel->summary(name, turn.budget.seconds()));
+        return kernel;
+    }
+
+    template <class Weight>
+    void search_parts(const Instance<Weight>& instance, const Kernel<Weight>& kernel,
+                      Bracket<Weight>& best, const Turn& turn) const {
+        search_kernel(instance, kernel, best, turn,
+                      [&](const auto& part, auto& bracket, const Turn& share) {
+                          with_plainest_form(part, bracket, share,
+                                             [&](const auto& plain, auto& found, const Turn& own) {
+                                                 if (!prove_if_small(plain, found, own))
+                                                     search_component(plain, found, own);
+                                             });
+                      });
+    }
+
+    template <class Weight>
+    void search_component(const Instance<Weight>& instance, Bracket<Weight>& best,
+                          const Turn& turn) const {
+        if (best.optimal() || turn.budget.exhausted()) return;
+        State<Weight> state{instance, best, options_.parameters, options_.proof_threads()};
+        if (!turn.report.within_step)
+            state.search_part = [&](const auto& part, auto& found, const Turn& own) {
+                search(part, found, own);
+            };
+        if (options_.method == Method::anneal)
+            return Schedule(state, turn).give("anneal", Budget::unlimited);
+        if constexpr (std::is_integral_v<Weight>) {
+            if (instance.unit() && state.short_cycles) try_structions(instance, best, turn);
+        }
+        Schedule(state, turn).run(options_.method == Method::exact);
+    }
+
+    /// Structions put weights on a graph, and so cost it the heuristics for unit weights. Their
+    /// kernel is searched only if it is much smaller, and only for part of the budget.
+    void try_structions(const Instance<>& instance, Bracket<>& best, const Turn& turn) const {
+        constexpr double share_to_reduce = 0.3;
+        constexpr double much_smaller = 0.5;
+        const double share_to_search = options_.parameters["struction_share"];
+        if (share_to_search == 0) return;
+        const std::vector<std::int64_t> ones(instance.graph.n(), 1);
+        const Instance<> weighted{instance.graph, ones, instance.groups_of};
+        const auto kernel = reduce("structions", weighted, share_to_reduce, turn);
+        if (!kernel || kernel->largest() > much_smaller * instance.graph.n()) return;
+        turn.lend(turn.budget.share(share_to_search),
+                  [&](const Turn& own) { search_parts(weighted, *kernel, best, own); });
+    }
+
+    const SolveOptions& options_;
+};
+
+}  // namespace pyrandis::detail

@@ -1,0 +1,133 @@
+// The one shape of a step, and the state that all steps improve.
+#pragma once
+
+#include <memory>
+
+#include "pyrandis/core/shape.hpp"
+#include "pyrandis/search/bounds/clique_dual.hpp"
+#include "pyrandis/search/parameters.hpp"
+
+namespace pyrandis {
+
+/// With a wider gap than this, the dual says little about the sets.
+inline constexpr double hopeless_gap = 0.1;
+
+/// The whole search, for a step to call on a part.
+template <class Weight>
+using Search = std::function<void(const Instance<Weight>&, Bracket<Weight>&, const Turn&)>;
+
+/// A connected kernel, with what is known of it. Features say what is worth trying, never what is
+/// true.
+template <class Weight>
+struct State {
+    Instance<Weight> instance;
+    Bracket<Weight>& best;
+    const Parameters& parameters;
+    unsigned proof_threads;
+    Search<Weight> search_part{};  ///< Empty within such a search.
+
+    const Graph& graph = instance.graph;
+    CliqueDual<Weight> dual{instance};
+    bool short_cycles = Shape(graph).short_cycles;
+    bool looks_random = !short_cycles && !has_hubs(graph);
+    /// Whether a larger set is nearly always heavier.
+    bool even_weights = instance.deviation() < parameters["even_weights"];
+
+    /// The work of reading the graph so many times.
+    [[nodiscard]] double passes(double count) const {
+        return count * static_cast<double>(graph.n() + graph.m());
+    }
+
+    [[nodiscard]] double gap() const {
+        return static_cast<double>(best.upper_bound - best.value) / static_cast<double>(best.value);
+    }
+
+    /// The same, in vertices of the set.
+    [[nodiscard]] double vertices_short() const {
+        return gap() * static_cast<double>(best.vertices.size());
+    }
+
+    /// Whether there are so few sets of the best size that a proof takes seconds or minutes.
+    [[nodiscard]] bool few_candidates() const {
+        constexpr double log_candidates = 80;
+        const auto size = static_cast<double>(best.vertices.size());
+        return size * portable::log(graph.n() / size) < log_candidates;
+    }
+
+    /// The bracket of the sets among the vertices that are `kept`.
+    Bracket<Weight> search_among(const Vertices& kept, Vertices start, const Turn& turn) const {
+        std::vector<Weight> weights(graph.n());
+        for (const Vertex v : kept) weights[v] = instance.weight(v);
+        const Instance<Weight> part{graph, weights};
+        std::erase_if(start, [&](Vertex v) { return weights[v] == 0; });
+        auto found = Bracket<Weight>::of(part, std::move(start));
+        search_part(part, found, turn.with(turn.report.inside(Weight{0})));
+        return found;
+    }
+
+    /// Offers a set, and tells the ledger.
+    void improve(Vertices set, const Turn& turn) {
+        best.improve(instance, std::move(set));
+        turn.reach(best.value);
+    }
+
+    /// Improves by search(start, turn), which knows no weights.
+    template <class UnitSearch>
+    void improve_unweighted(const Turn& turn, UnitSearch search) {
+        const Weight least = instance.unit() ? 1 : std::ranges::min(instance.weights);
+        const double most = static_cast<double>(best.upper_bound) / static_cast<double>(least);
+        const Bracket<> start{best.vertices, std::ssize(best.vertices),
+                              static_cast<std::int64_t>(std::min<double>(most, graph.n()))};
+        improve(search(start, turn.with(turn.report.counting(least))), turn);
+    }
+};
+
+/// A step narrows the bracket within its turn, going on from where its last turn ended.
+template <class Weight>
+class Step {
+  public:
+    Step(std::string_view name, State<Weight>& state) : name(name), state(state) {}
+    virtual ~Step() = default;
+
+    /// Its share of the budget before any gains are known, where 1 is usual and 0 says that it
+    /// does not apply now.
+    [[nodiscard]] virtual double claim() const = 0;
+
+    /// A turn with less would be wasted, so the schedule saves up for it.
+    [[nodiscard]] virtual double least_work() const { return 0; }
+
+    /// An estimate, for a step that would close the bracket.
+    [[nodiscard]] virtual double work_to_finish() const { return Budget::unlimited; }
+
+    virtual void run(const Turn& turn) = 0;
+
+    const std::string_view name;
+
+  protected:
+    State<Weight>& state;
+};
+
+/// A local search for each thread. They go on where they stopped, unless they have been overtaken.
+template <class Walker>
+class Walkers {
+  public:
+    /// Returns the best set of walk(walker, turn). A new walker comes from begin().
+    template <class Weight, class Begin, class Walk>
+    Vertices run(const Instance<Weight>& instance, Weight best_value, const Turn& turn, Begin begin,
+                 Walk walk) {
+        if (best_value > reached_) walkers_.clear();
+        walkers_.resize(turn.threads);
+        Vertices found = best_of(instance, turn, [&](unsigned index, const Turn& own) {
+            if (!walkers_[index]) walkers_[index] = std::make_unique<Walker>(begin());
+            return walk(*walkers_[index], own);
+        });
+        reached_ = std::max<Wide>(best_value, instance.total(found));
+        return found;
+    }
+
+  private:
+    std::vector<std::unique_ptr<Walker>> walkers_;
+    Wide reached_ = 0;
+};
+
+}  // namespace pyrandis
