@@ -149,12 +149,13 @@ inline Graph complement(const Graph& graph, Budget& budget) {
     Rows rows;
     rows.entries.reserve(2 * m);
     for (Vertex v = 0; v < n; ++v) {
-        budget.spend_or_throw(2 * n);
-        const auto neighbors = graph.neighbors(v);
-        auto next = neighbors.begin();
+        budget.spend_or_throw(2 * (n - graph.degree(v)) + graph.degree(v) / 4);
+        auto rest = graph.neighbors(v);
         for (Vertex u = 0; u < n; ++u) {
-            if (next != neighbors.end() && *next == u) {
-                ++next;
+            constexpr Vertex run = 16;  // So many neighbours in a row are passed over at once.
+            for (; rest.size() > run && rest[run] == u + run; u += run) rest = rest.subspan(run);
+            if (!rest.empty() && rest[0] == u) {
+                rest = rest.subspan(1);
             } else if (u != v) {
                 rows.entries.push_back(u);
             }

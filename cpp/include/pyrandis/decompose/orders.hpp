@@ -18,7 +18,7 @@ inline Vertices min_degree_order(const Graph& graph, Budget& budget) {
     using Entry = std::pair<std::size_t, Vertex>;
     std::priority_queue<Entry, std::vector<Entry>, std::greater<>> queue;
     for (Vertex v = 0; v < graph.n(); ++v) {
-        budget.spend_or_throw(40 * (1 + std::uint64_t{graph.degree(v)}));
+        budget.spend_or_throw(100 * (1 + std::uint64_t{graph.degree(v)}));
         neighbors[v].insert(graph.neighbors(v).begin(), graph.neighbors(v).end());
         queue.emplace(graph.degree(v), v);
     }
@@ -26,12 +26,12 @@ inline Vertices min_degree_order(const Graph& graph, Budget& budget) {
     Membership eliminated(graph.n());
     while (!queue.empty()) {
         const auto [degree, v] = queue.top();
-        budget.spend_or_throw(40);
+        budget.spend_or_throw(100);
         queue.pop();
         if (degree != neighbors[v].size() || std::exchange(eliminated[v], 1) != 0) continue;
         if (degree > max_separator) return {};
         order.push_back(v);
-        budget.spend(30 * degree * degree);
+        budget.spend(80 * degree * degree);
         for (const Vertex u : neighbors[v]) {
             neighbors[u].insert(neighbors[v].begin(), neighbors[v].end());
             neighbors[u].erase(u);

@@ -35,15 +35,12 @@ struct Instance {
                       : std::accumulate(weights.begin(), weights.end(), Weight{0});
     }
 
-    /// The standard deviation of the weights, as a part of their mean.
-    [[nodiscard]] double deviation() const {
+    /// The mean distance of a weight from the mean, as a part of that.
+    [[nodiscard]] double spread() const {
         const double mean = static_cast<double>(total()) / graph.n();
-        double squares = 0;
-        for (const Weight weight : weights) {
-            const double apart = static_cast<double>(weight) / mean - 1;
-            squares += apart * apart;
-        }
-        return std::sqrt(squares / graph.n());
+        double sum = 0;
+        for (const Weight weight : weights) sum += std::abs(static_cast<double>(weight) - mean);
+        return sum / static_cast<double>(total());
     }
 };
 

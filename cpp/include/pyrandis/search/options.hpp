@@ -26,11 +26,15 @@ struct SolveOptions {
         return method == Method::automatic && !time_limit ? 1 : threads;
     }
 
-    /// Checks the options, and starts the clock.
-    [[nodiscard]] Budget budget(const Graph& graph, Control& control) const {
-        // At effort 1: a few seconds, and enough for some sweeps of a graph of any size.
+    /// At effort 1: a second or so, and enough for some sweeps of a graph of any size.
+    [[nodiscard]] double work(const Graph& graph) const {
         constexpr double base_work = 2e9;
         constexpr double work_per_edge = 100;
+        return effort * (base_work + work_per_edge * static_cast<double>(graph.m()));
+    }
+
+    /// Checks the options, and starts the clock.
+    [[nodiscard]] Budget budget(const Graph& graph, Control& control) const {
         require(time_limit.value_or(0) >= 0, "time_limit must be at least 0, not ",
                 time_limit.value_or(0));
         require(effort > 0, "effort must be positive, not ", effort);
@@ -40,9 +44,8 @@ struct SolveOptions {
         control.finished_at = Budget::unlimited;
         control.ledger.clear();
         if (time_limit) return Budget::of_seconds(*time_limit, control);
-        const double work = effort * (base_work + work_per_edge * static_cast<double>(graph.m()));
-        return Budget::of_work(baseline() || method == Method::exact ? Budget::unlimited : work,
-                               control);
+        const bool unlimited = baseline() || method == Method::exact;
+        return Budget::of_work(unlimited ? Budget::unlimited : work(graph), control);
     }
 };
 

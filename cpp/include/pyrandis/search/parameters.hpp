@@ -15,29 +15,32 @@ struct Parameter {
     std::string_view trade;
 };
 
-inline constexpr std::array<Parameter, 17> default_parameters{{
+inline constexpr auto default_parameters = std::to_array<Parameter>({
     {"first_trial", 50,
      "Passes over the graph. Less is lost in setting up; more delays easy proofs."},
     {"growth", 3, "From one trial to the next. More wastes less on restarts, and judges later."},
-    {"trials", 0.1, "The longest trial's share. More judges better, and shortens the long anneal."},
-    {"random_trials", 0.01, "The same on a large graph that looks random, where that costs more."},
+    {"trials", 0.2, "The longest trial's share. More judges better, and shortens the long anneal."},
+    {"ample", 5e4, "The passes that a budget must pay for to spare that much on a random graph."},
+    {"random_trials", 0.02, "The same on a large graph that looks random, where that costs more."},
     {"leading_anneal", 0.6, "The long anneal's least share, if it gained in the last trial."},
     {"trailing_anneal", 0.25, "The same if not. More finds a better valley, and descends it less."},
     {"rounds", 8, "After the long anneal. More follow the gains better, and cut the turns short."},
     {"memory", 0.6, "The part of its credit that a step keeps in each round. More reacts later."},
     {"idle_credit", 0.2,
      "That of a step that gains nothing. More lets it recover, and wastes more."},
-    {"finishing", 15, "How many times its claim a proof gets while it seems able to finish."},
-    {"exact", 60, "The same for the method exact. More delays the set that prunes best."},
+    {"finishing", 6, "How many times its claim a proof gets while it seems able to finish."},
+    {"exact", 25, "The same for the method exact. More delays the set that prunes best."},
     {"optimism", 4,
      "By how much a proof is expected to speed up. More finishes more, and wastes more."},
-    {"even_weights", 0.08, "Weights that deviate by less than this part get the unit kernels."},
-    {"small_proof", 1e6,
+    {"even_weights", 0.06, "Weights that spread by less than this part are first ignored."},
+    {"unweighted_share", 0.7,
+     "For that search. More finds a larger set, and chooses worse among equals."},
+    {"small_proof", 3e6,
      "The work of a proof tried first on a small graph. More delays reductions."},
     {"struction_share", 0.4, "For the kernel of a graph on which structions have put weights."},
     {"sparse_cliques", 0.35, "The density up to which cliques are sought in each neighbourhood."},
     {"clique_trial", 0.2, "The share after which that search must seem able to finish."},
-}};
+});
 
 /// The defaults, and any values that a benchmark has set. A step's name stands for a factor on its
 /// claim, so that 0 switches it off.

@@ -37,7 +37,9 @@ class CliqueSearch {
         : instance_(instance), best_(best), options_(options), turn_(turn) {}
 
     void run() {
-        turn_.record("degeneracy", best_, [&](const Turn&) { order(); });
+        turn_.record("degeneracy", best_, [&](const Turn&) {
+            turn_.budget.unmetered([&](Budget& share) { order(share); });
+        });
         if (!proof_) return;
         const Parameters& parameters = options_.parameters;
         if (inner_vertices(parameters["sparse_cliques"]).second)
@@ -50,8 +52,8 @@ class CliqueSearch {
   private:
     [[nodiscard]] bool open() const { return !best_.optimal() && !turn_.budget.exhausted(); }
 
-    void order() {
-        const Degeneracy& degeneracy = degeneracy_.emplace(instance_.graph, turn_.budget);
+    void order(Budget& budget) {
+        const Degeneracy& degeneracy = degeneracy_.emplace(instance_.graph, budget);
         Vertices depths(instance_.graph.n());
         for (Vertex depth = instance_.graph.n(); const Vertex v : degeneracy.order)
             depths[v] = depth--;
@@ -145,15 +147,22 @@ void search_sets(const Instance<Weight>& instance, Bracket<Weight>& best,
     const bool dense = 1 - density(instance.graph) < options.parameters["sparse_cliques"];
     if (!dense || instance.graph.n() <= max_bit_search_depth)
         return Stages(options).search(instance, best, turn);
+    // Here the greedy rules take longer than most proofs, and so come last.
+    constexpr double before_greedy = 0.97;
+    Random greedy_random = turn.random;
+    std::optional<Graph> compatible;
+    turn.lend(turn.budget.share(before_greedy), [&](const Turn& own) {
+        own.record("complement",
+                   [&](const Turn&) { compatible = complement(instance.graph, own.budget); });
+        if (compatible)
+            search_cliques(Instance<Weight>{*compatible, instance.weights, instance.groups_of},
+                           best, options, own);
+    });
+    if (best.optimal()) return;
     turn.record("greedy", best, [&](const Turn&) {
         best.improve(instance, repair(instance, best.vertices));
         turn.budget.unmetered(
-            [&](Budget& share) { improve_greedily(instance, best, turn.random, share); });
-    });
-    unless_cut_short([&] {
-        const Graph compatible = complement(instance.graph, turn.budget);
-        search_cliques(Instance<Weight>{compatible, instance.weights, instance.groups_of}, best,
-                       options, turn);
+            [&](Budget& share) { improve_greedily(instance, best, greedy_random, share); });
     });
 }
 

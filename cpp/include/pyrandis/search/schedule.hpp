@@ -28,20 +28,25 @@ class Schedule {
     Schedule(State<Weight>& state, const Turn& turn)
         : state_(state), parameters_(state.parameters), turn_(turn) {
         // In the order of each round. The anneal starts afresh, and so is judged last.
-        enlist<Dual, CoreProof, TreeSearch, LocalSearch, KickSearch, PenaltySearch, PeelingSearch,
-               ReducingSearch, CoreSearch, RegionSearch, Anneal, Prover>();
+        enlist<Dual<Weight>, CoreProof<Weight>, TreeSearch<Weight>, Prover<Weight>, LocalSearch,
+               KickSearch<Weight>, PenaltySearch, PeelingSearch, ReducingSearch, CoreSearch<Weight>,
+               RegionSearch<Weight>, Anneal<Weight>>();
     }
 
     /// If `exact`, the trials never end.
     void run(bool exact) {
-        const bool guarded = state_.looks_random && !state_.few_candidates();
-        const double longest_trial = left() * parameters_[guarded ? "random_trials" : "trials"];
-        finishing_ = parameters_[exact ? "exact" : "finishing"];
         exact_ = exact;
-        double work = state_.passes(parameters_["first_trial"]);
-        for (; open() && (exact || work <= longest_trial || near_a_proof());
-             work *= parameters_["growth"])
-            play_round(work, true);
+        const bool guarded = state_.looks_random() && !state_.few_candidates() &&
+                             left() < state_.passes(parameters_["ample"]);
+        const double longest_trial = left() * parameters_[guarded ? "random_trials" : "trials"];
+        for (double work = state_.passes(parameters_["first_trial"]); open();
+             work *= parameters_["growth"]) {
+            const double round = work * total_share(true);
+            const bool last = round > longest_trial / 2;
+            if (last) advance_first_turns();
+            play_round(std::min(round, near_a_proof() ? left() : longest_trial), true);
+            if (last && !near_a_proof()) break;
+        }
         give("anneal", long_anneal_share() * left());
         for (double rounds = parameters_["rounds"]; open() && rounds > -1; --rounds)
             play_round(left() / std::max(rounds, 1.0), false);
@@ -61,9 +66,14 @@ class Schedule {
         [[nodiscard]] double claim() const { return factor * step->claim(); }
     };
 
-    template <template <class> class... Steps>
+    /// A step that knows only one type of weight is left out for the other.
+    template <class... Steps>
     void enlist() {
-        (entries_.push_back({std::make_unique<Steps<Weight>>(state_), 1}), ...);
+        const auto add = [&]<class Kind>() {
+            if constexpr (std::derived_from<Kind, Step<Weight>>)
+                entries_.push_back({std::make_unique<Kind>(state_), 1});
+        };
+        (add.template operator()<Steps>(), ...);
         for (Entry& entry : entries_) entry.factor = parameters_[entry.step->name];
     }
 
@@ -78,32 +88,37 @@ class Schedule {
     [[nodiscard]] double left() const { return turn_.budget.work_left(); }
 
     [[nodiscard]] bool can_finish(const Entry& entry) const {
-        return entry.claim() > 0 &&
-               (entry.step->work_to_finish() < left() || (exact_ && entry.step->name == "branch"));
+        return entry.claim() > 0 && entry.step->work_to_finish() < left();
     }
 
     [[nodiscard]] bool near_a_proof() const {
-        return std::ranges::any_of(entries_, [&](const Entry& x) { return can_finish(x); });
+        return exact_ ||
+               std::ranges::any_of(entries_, [&](const Entry& x) { return can_finish(x); });
     }
 
     /// In a trial, every step that applies gets at least the usual share.
-    [[nodiscard]] double weight_of(const Entry& entry, bool trial) const {
+    [[nodiscard]] double share_of(const Entry& entry, bool trial) const {
         const double claim = entry.claim();
         if (claim == 0) return 0;
-        if (can_finish(entry)) return finishing_;
+        if (exact_ && entry.step->name == "branch") return parameters_["exact"];
+        if (can_finish(entry)) return parameters_["finishing"];
+        if (entry.step->least_work() > left()) return 0;
         return (trial ? std::max(claim, 1.0) : claim) * (parameters_["idle_credit"] + entry.credit);
     }
 
-    /// A trial gives this work for each usual share, and a later round in all.
+    [[nodiscard]] double total_share(bool trial) const {
+        double total = std::numeric_limits<double>::min();
+        for (const Entry& entry : entries_) total += share_of(entry, trial);
+        return total;
+    }
+
     void play_round(double work, bool trial) {
-        double total = 0;
-        for (const Entry& entry : entries_) total += weight_of(entry, trial);
-        const double each = trial ? std::min(work, left() / total) : work / total;
+        const double total = total_share(trial);
         std::vector<Entry*> played;
         for (Entry& entry : entries_) {
-            entry.saved += each * weight_of(entry, trial);
-            if (entry.saved == 0 || entry.claim() == 0 || entry.saved < entry.step->least_work())
-                continue;
+            const double share = share_of(entry, trial);
+            entry.saved += work * share / total;
+            if (share == 0 || entry.saved < entry.step->least_work()) continue;
             give(entry, std::exchange(entry.saved, 0));
             played.push_back(&entry);
         }
@@ -116,15 +131,29 @@ class Schedule {
         }
     }
 
+    /// Whether its claim would pay for two turns.
+    [[nodiscard]] bool affordable(const Entry& entry) const {
+        const double claim = entry.claim();
+        return claim > 0 && 2 * entry.step->least_work() < left() * claim / (1 + claim);
+    }
+
+    /// So that no step's first turn comes after the long anneal, which it might have spared.
+    void advance_first_turns() {
+        for (Entry& entry : entries_) {
+            if (!entry.rate && entry.step->name != "anneal" && affordable(entry))
+                entry.saved = std::max(entry.saved, entry.step->least_work());
+        }
+    }
+
     [[nodiscard]] double long_anneal_share() {
         const Entry& anneal = entry_of("anneal");
-        double claims = 0;
+        double others = 0;
         for (const Entry& entry : entries_) {
-            if (entry.step->least_work() < entry.claim() * left()) claims += entry.claim();
+            if (&entry != &anneal && affordable(entry)) others += entry.claim();
         }
         const bool leads = anneal.rate.value_or(1) > 0;
-        const double least = parameters_[leads ? "leading_anneal" : "trailing_anneal"];
-        return std::max(anneal.claim() / claims, least);
+        return std::max(1 / (1 + others),
+                        parameters_[leads ? "leading_anneal" : "trailing_anneal"]);
     }
 
     void give(Entry& entry, double work) {
@@ -142,7 +171,6 @@ class Schedule {
     Turn turn_;
     std::vector<Entry> entries_;
     bool exact_ = false;
-    double finishing_ = 1;
 };
 
 }  // namespace pyrandis::detail

@@ -51,7 +51,8 @@ inline Bracket<> run_baseline(const Graph& graph, Method method, const Turn& tur
 
 class Stages {
   public:
-    explicit Stages(const SolveOptions& options) : options_(options) {}
+    explicit Stages(const SolveOptions& options, bool random = false)
+        : options_(options), random_(random) {}
 
     /// Improves the bracket of any instance.
     template <class Weight>
@@ -95,12 +96,49 @@ class Stages {
         });
         if (best.optimal() || prove_if_small(instance, best, turn)) return;
 
-        if (!anneal_first || passes > passes_to_repay_a_kernel) {
-            if (const auto kernel = reduce("reduce", instance, 1, turn))
-                return search_parts(instance, *kernel, best, turn);
-        }
+        std::optional<Kernel<Weight>> kernel;
+        if (!anneal_first || passes > passes_to_repay_a_kernel)
+            kernel = reduce("reduce", instance, 1, turn);
+        if (!kernel || kernel->largest() > max_bit_search_depth)
+            try_without_weights(instance, best, turn);
+        if (kernel)
+            return Stages(options_, !has_hubs(graph) && !Shape(graph).short_cycles)
+                .search_parts(instance, *kernel, best, turn);
         turn.record("cover", best, [&](const Turn&) { best.bound(quick_bound(instance, budget)); });
         search_component(instance, best, turn);
+    }
+
+    /// Where the weights spread little, a larger set is nearly always heavier, and the rules and
+    /// heuristics without weights are much the stronger. Regions then mend its choices.
+    template <class Weight>
+    void try_without_weights(const Instance<Weight>& instance, Bracket<Weight>& best,
+                             const Turn& turn) const {
+        constexpr double mending_share = 0.2;
+        const Parameters& parameters = options_.parameters;
+        if (instance.unit() || instance.spread() >= parameters["even_weights"]) return;
+        State<Weight> state{instance, best, parameters, 1};
+        // Where a proof is in reach, a short search finds the size, and a long one delays the
+        // proof.
+        const double share = parameters["unweighted_share"] / (state.few_candidates() ? 20 : 1);
+        const Instance<> unit{instance.graph, {}, instance.groups_of};
+        auto found = Bracket<>::of(unit, best.vertices);
+        Report report = turn.report.counting(std::ranges::min(instance.weights));
+        report.bound_elsewhere.reset();
+        Budget& budget = turn.budget;
+        const double began = budget.work_done();
+        const double left = budget.timed()
+                                ? budget.work_left()
+                                : std::min(budget.work_left(), options_.work(instance.graph));
+        turn.with(report).lend(budget.slice(share * left),
+                               [&](const Turn& own) { search_plain(unit, found, own); });
+        std::vector<Weight> weights(instance.weights.begin(), instance.weights.end());
+        const auto lighter = weights.begin() + found.upper_bound;
+        std::ranges::nth_element(weights, lighter, std::greater{});
+        best.bound(std::accumulate(weights.begin(), lighter, Weight{0}));
+        best.improve(instance, std::move(found.vertices));
+        Schedule(state, turn)
+            .give("regions",
+                  mending_share * std::min(budget.work_done() - began, budget.work_left()));
     }
 
     /// Most small graphs are proved in less time than any other stage takes to set up.
@@ -146,7 +184,9 @@ class Stages {
     void search_component(const Instance<Weight>& instance, Bracket<Weight>& best,
                           const Turn& turn) const {
         if (best.optimal() || turn.budget.exhausted()) return;
-        State<Weight> state{instance, best, options_.parameters, options_.proof_threads()};
+        State<Weight> state{
+            instance, best, options_.parameters, options_.proof_threads(), turn.budget.work_left(),
+            random_};
         if (!turn.report.within_step)
             state.search_part = [&](const auto& part, auto& found, const Turn& own) {
                 search(part, found, own);
@@ -175,6 +215,7 @@ class Stages {
     }
 
     const SolveOptions& options_;
+    bool random_;  ///< Whether the graph looked random before it was reduced.
 };
 
 }  // namespace pyrandis::detail

@@ -18,20 +18,20 @@ using Search = std::function<void(const Instance<Weight>&, Bracket<Weight>&, con
 
 /// A connected kernel, with what is known of it. Features say what is worth trying, never what is
 /// true.
-template <class Weight>
+template <class Weight = std::int64_t>
 struct State {
     Instance<Weight> instance;
     Bracket<Weight>& best;
     const Parameters& parameters;
     unsigned proof_threads;
-    Search<Weight> search_part{};  ///< Empty within such a search.
+    double work = 0;                   ///< All that the search has.
+    bool reduced_from_random = false;  ///< Folding makes hubs and cycles that mean nothing.
+    Search<Weight> search_part{};      ///< Empty within such a search.
 
     const Graph& graph = instance.graph;
     CliqueDual<Weight> dual{instance};
     bool short_cycles = Shape(graph).short_cycles;
-    bool looks_random = !short_cycles && !has_hubs(graph);
-    /// Whether a larger set is nearly always heavier.
-    bool even_weights = instance.deviation() < parameters["even_weights"];
+    bool hubs = has_hubs(graph);
 
     /// The work of reading the graph so many times.
     [[nodiscard]] double passes(double count) const {
@@ -45,6 +45,19 @@ struct State {
     /// The same, in vertices of the set.
     [[nodiscard]] double vertices_short() const {
         return gap() * static_cast<double>(best.vertices.size());
+    }
+
+    /// Whether a cover by cliques, well above two vertices each, comes close to the best set, as in
+    /// meshes and encodings of other problems.
+    [[nodiscard]] bool made_of_cliques() const {
+        constexpr double close = 0.25;
+        constexpr double clique_size = 2.5;
+        return gap() <= close &&
+               clique_size * (1 + gap()) * static_cast<double>(best.vertices.size()) < graph.n();
+    }
+
+    [[nodiscard]] bool looks_random() const {
+        return (reduced_from_random || (!short_cycles && !hubs)) && !made_of_cliques();
     }
 
     /// Whether there are so few sets of the best size that a proof takes seconds or minutes.
@@ -70,20 +83,10 @@ struct State {
         best.improve(instance, std::move(set));
         turn.reach(best.value);
     }
-
-    /// Improves by search(start, turn), which knows no weights.
-    template <class UnitSearch>
-    void improve_unweighted(const Turn& turn, UnitSearch search) {
-        const Weight least = instance.unit() ? 1 : std::ranges::min(instance.weights);
-        const double most = static_cast<double>(best.upper_bound) / static_cast<double>(least);
-        const Bracket<> start{best.vertices, std::ssize(best.vertices),
-                              static_cast<std::int64_t>(std::min<double>(most, graph.n()))};
-        improve(search(start, turn.with(turn.report.counting(least))), turn);
-    }
 };
 
 /// A step narrows the bracket within its turn, going on from where its last turn ended.
-template <class Weight>
+template <class Weight = std::int64_t>
 class Step {
   public:
     Step(std::string_view name, State<Weight>& state) : name(name), state(state) {}
@@ -93,8 +96,9 @@ class Step {
     /// does not apply now.
     [[nodiscard]] virtual double claim() const = 0;
 
-    /// A turn with less would be wasted, so the schedule saves up for it.
-    [[nodiscard]] virtual double least_work() const { return 0; }
+    /// A turn with less would be wasted, so the schedule saves up for it. Like the next, it is
+    /// asked only of a step with a claim.
+    [[nodiscard]] virtual double least_work() const { return state.passes(40); }
 
     /// An estimate, for a step that would close the bracket.
     [[nodiscard]] virtual double work_to_finish() const { return Budget::unlimited; }
@@ -113,15 +117,14 @@ class Walkers {
   public:
     /// Returns the best set of walk(walker, turn). A new walker comes from begin().
     template <class Weight, class Begin, class Walk>
-    Vertices run(const Instance<Weight>& instance, Weight best_value, const Turn& turn, Begin begin,
-                 Walk walk) {
-        if (best_value > reached_) walkers_.clear();
+    Vertices run(const State<Weight>& state, const Turn& turn, Begin begin, Walk walk) {
+        if (state.best.value > reached_) walkers_.clear();
         walkers_.resize(turn.threads);
-        Vertices found = best_of(instance, turn, [&](unsigned index, const Turn& own) {
+        Vertices found = best_of(state.instance, turn, [&](unsigned index, const Turn& own) {
             if (!walkers_[index]) walkers_[index] = std::make_unique<Walker>(begin());
             return walk(*walkers_[index], own);
         });
-        reached_ = std::max<Wide>(best_value, instance.total(found));
+        reached_ = std::max<Wide>(state.best.value, state.instance.total(found));
         return found;
     }
 

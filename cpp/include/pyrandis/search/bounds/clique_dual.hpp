@@ -38,6 +38,33 @@ class CliqueDual {
     /// How far v is in the relaxed solution, from 0 to 1.
     [[nodiscard]] double presence(Vertex v) const { return std::min(presences_[v], 1.0); }
 
+    /// Takes the few most present vertices and lets the others adjust, again and again. Unlike one
+    /// sorting, that stays with one of several best sets.
+    Vertices dive(double passes, Budget& budget) const {
+        constexpr double batch =
+            0.1;  // Of the presence that is left. More is quicker, and errs more.
+        std::vector<double> presences = presences_;
+        std::vector<double> room = rooms();
+        Vertices taken;
+        for (Vertices open = all_vertices(graph_); !open.empty();) {
+            budget.spend_or_throw(100 * open.size());
+            std::ranges::stable_sort(open, std::greater{}, [&](Vertex v) { return presences[v]; });
+            double doubt = 0;
+            for (const Vertex v : open) doubt += presences[v] * std::max(1 - presences[v], 0.0);
+            doubt = 0.1 + batch * doubt;
+            for (const Vertex v : open) {
+                if (presences[v] == 0) continue;
+                doubt -= std::max(1 - std::exchange(presences[v], 0), 0.0);
+                taken.push_back(v);
+                for (const Vertex u : graph_.neighbors(v)) presences[u] = 0;
+                if (doubt < 0) break;
+            }
+            std::erase_if(open, [&](Vertex v) { return presences[v] == 0; });
+            scale(presences, room, passes, budget);
+        }
+        return taken;
+    }
+
     /// Whether it is proved that no set that has v weighs more than `value`.
     [[nodiscard]] bool rules_out(Vertex v, Weight value) const {
         return bound_ + std::min<Wide>(surpluses_[v], 0) < fixed(value + 1);
@@ -139,26 +166,39 @@ class CliqueDual {
         return surpluses;
     }
 
-    /// A pass only multiplies. The logarithms wait until the passes are over.
-    void balance(double temperature, double passes, Budget& budget) {
-        const auto power = [&](double x) {
-            return portable::exp(std::clamp(x / temperature, -widest_exponent, widest_exponent));
-        };
-        std::ranges::transform(surpluses_at(prices_), presences_.begin(), power);
-        // A clique's members may be scaled up by this much more before its price would be negative.
-        std::vector<double> room(prices_.size());
-        std::ranges::transform(prices_, room.begin(), power);
-        const std::vector<double> room_before = room;
-        budget.spend_or_throw(40 * (graph_.n() + prices_.size()));
+    [[nodiscard]] double power(double x) const {
+        return portable::exp(std::clamp(x / temperature_, -widest_exponent, widest_exponent));
+    }
+
+    /// By how much each clique's members may be scaled up before its price would be negative.
+    [[nodiscard]] std::vector<double> rooms() const {
+        std::vector<double> rooms(prices_.size());
+        std::ranges::transform(prices_, rooms.begin(), [&](double x) { return power(x); });
+        return rooms;
+    }
+
+    void scale(std::vector<double>& presences, std::vector<double>& room, double passes,
+               Budget& budget) const {
         for (int pass = 0; pass < passes && budget.spend(pass_work()); ++pass) {
             for (Vertex c = 0; c < cliques_.size(); ++c) {
                 double sum = 0;
-                for (const Vertex v : cliques_[c]) sum += presences_[v];
+                for (const Vertex v : cliques_[c]) sum += presences[v];
                 const double factor = std::min(1 / (sum + 1e-100), room[c]);
                 room[c] /= factor;
-                for (const Vertex v : cliques_[c]) presences_[v] *= factor;
+                for (const Vertex v : cliques_[c]) presences[v] *= factor;
             }
         }
+    }
+
+    /// A pass only multiplies. The logarithms wait until the passes are over.
+    void balance(double temperature, double passes, Budget& budget) {
+        temperature_ = temperature;
+        std::ranges::transform(surpluses_at(prices_), presences_.begin(),
+                               [&](double x) { return power(x); });
+        std::vector<double> room = rooms();
+        const std::vector<double> room_before = room;
+        budget.spend_or_throw(40 * (graph_.n() + prices_.size()));
+        scale(presences_, room, passes, budget);
         for (Vertex c = 0; c < cliques_.size(); ++c) {
             const double change =
                 portable::log(std::clamp(room[c] / room_before[c], 1e-300, 1e300));
@@ -244,6 +284,7 @@ class CliqueDual {
     Rows cliques_;
     std::vector<double> prices_;
     std::vector<double> presences_;
+    double temperature_ = 1;
     int runs_ = 0;
     Wide bound_;  ///< The best so far and its surpluses, in fixed point.
     std::vector<Wide> surpluses_;

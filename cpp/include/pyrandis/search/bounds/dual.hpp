@@ -11,16 +11,26 @@ class Dual : public Step<Weight> {
   public:
     explicit Dual(State<Weight>& state) : Step<Weight>("dual", state) {}
 
-    /// A random graph without weights has no use for it.
+    /// A random graph without weights has no use for it, and one with weights little.
     [[nodiscard]] double claim() const override {
         if (!closing_ || (state.instance.unit() && !state.short_cycles)) return 0;
-        return state.short_cycles ? 8 : 1;
+        if (state.instance.groups_of != nullptr) return 4;
+        return state.looks_random() ? 0.05 : 2;
     }
 
     /// Until there is a bound, a hurried one will do.
     [[nodiscard]] double least_work() const override {
-        constexpr double work_per_pass = 200;  // Over all its rounds, for a vertex or edge.
-        return state.passes(passes_ * work_per_pass) / (state.dual.certified() ? 1 : 4);
+        constexpr double work_per_pass = 100;  // Over all its rounds, for a vertex or edge.
+        const double hurried = state.work * (state.looks_random() ? 0.02 : 0.08);
+        return std::min(state.passes(passes_ * work_per_pass),
+                        state.dual.certified() ? Budget::unlimited : hurried);
+    }
+
+    [[nodiscard]] double work_to_finish() const override {
+        constexpr double near = 0.03;
+        constexpr double runs = 5;
+        return state.dual.certified() && state.gap() < near ? runs * least_work()
+                                                            : Budget::unlimited;
     }
 
     void run(const Turn& turn) override {
@@ -31,13 +41,10 @@ class Dual : public Step<Weight> {
         const bool unhurried =
             state.dual.run(state.best, passes_, Pace::within_budget, turn.budget);
         if (!state.dual.certified()) return;
-        Vertices order = all_vertices(state.graph);
-        std::ranges::stable_sort(order, std::greater{},
-                                 [&](Vertex v) { return state.dual.presence(v); });
-        state.improve(repair(state.graph, order), turn);
-        if (!unhurried) return;
-        closing_ = state.gap() < std::min(hopeless_gap, enough_progress * before);
-        passes_ *= more_passes;
+        closing_ = !unhurried || state.gap() < std::min(hopeless_gap, enough_progress * before);
+        if (state.gap() < hopeless_gap)
+            state.improve(repair(state.graph, state.dual.dive(passes_, turn.budget)), turn);
+        if (unhurried) passes_ *= more_passes;
     }
 
   private:

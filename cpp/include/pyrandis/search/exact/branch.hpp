@@ -206,7 +206,7 @@ class Brancher {
                 2 * graph_.m() >= dense_degree * graph_.n() && credit_.reductions <= 0;
             const bool shallow =
                 !bounded && (graph_.n() <= max_bit_search_depth || dense) && bits.shallow();
-            budget_.spend(bits.take_work() + 3 * graph_.take_work());
+            budget_.spend(bits.take_work() + graph_.take_work());
             if (!shallow || (doubtful_ != no_vertex && graph_.n() > max_bit_search_depth))
                 return bounded;
             Goal<Weight> below = goal_.below(graph_.gained);

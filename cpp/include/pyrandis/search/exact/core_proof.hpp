@@ -13,10 +13,23 @@ class CoreProof : public Step<Weight> {
     [[nodiscard]] double claim() const override {
         constexpr double small_enough = 0.6;  // A larger core is hardly easier than the graph.
         if (!state.search_part || !state.dual.certified()) return 0;
-        return static_cast<double>(core().size()) <= small_enough * state.graph.n() ? 8 : 0;
+        return static_cast<double>(core().size()) <= small_enough * state.graph.n() ? 1 : 0;
+    }
+
+    /// It starts afresh, and so needs more than it had for a core that has not shrunk.
+    [[nodiscard]] double least_work() const override {
+        return std::max(state.passes(40), core().size() < last_size_ ? 0 : 2 * last_work_);
+    }
+
+    [[nodiscard]] double work_to_finish() const override {
+        constexpr double attempts = 10;  // More gives up sooner.
+        return attempts * least_work();
     }
 
     void run(const Turn& turn) override {
+        constexpr double shrunk = 0.9;
+        last_size_ = static_cast<std::size_t>(shrunk * static_cast<double>(core().size()));
+        last_work_ = turn.budget.work_left();
         const Bracket<Weight> found = state.search_among(core(), state.best.vertices, turn);
         state.improve(found.vertices, turn);
         state.best.bound(std::max(state.best.value, found.upper_bound));
@@ -29,6 +42,9 @@ class CoreProof : public Step<Weight> {
         return vertices_where(state.graph.n(),
                               [&](Vertex v) { return !state.dual.rules_out(v, state.best.value); });
     }
+
+    std::size_t last_size_ = 0;
+    double last_work_ = 0;
 };
 
 }  // namespace pyrandis

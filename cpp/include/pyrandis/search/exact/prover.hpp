@@ -16,6 +16,8 @@ class Prover : public Step<Weight> {
         return state.few_candidates() || bound_is_near() ? 2 : 0.02;
     }
 
+    [[nodiscard]] double least_work() const override { return state.passes(100); }
+
     [[nodiscard]] double work_to_finish() const override {
         if (part_done_ == 0) return Budget::unlimited;
         return work_done_ * (1 - part_done_) / part_done_ / state.parameters["optimism"];
@@ -70,11 +72,14 @@ void Prover<Weight>::run(const Turn& turn) {
     std::vector<Walker<Weight>> walkers;
     std::vector<Goal<Weight>> goals(threads);
     while (walkers.size() < threads) walkers.push_back({crew});
+    // The costly rules have been tried on the kernel, and start in debt for that.
+    Credit credit;
+    credit.reductions -= static_cast<std::int64_t>(state.passes(state.graph.mean_degree()));
     std::atomic<bool> finished = true;
     side_by_side(threads, turn.budget, [&](unsigned index, Budget& share) {
         goals[index] = {floor_, &walkers[index], &crew};
         Workspace<Weight> workspace{share, typical_weight_, relaxing_};
-        Brancher(state.instance, goals[index], workspace).run();
+        Brancher(state.instance, goals[index], workspace, credit).run();
         if (share.exhausted()) finished = false;
     });
     for (Goal<Weight>& goal : goals) {

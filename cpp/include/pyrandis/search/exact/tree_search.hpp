@@ -59,15 +59,16 @@ class TreeSearch : public Step<Weight> {
     }
 
     [[nodiscard]] double least_work() const override {
-        return looked_ ? work_to_finish() : state.passes(1000);
+        return looked_ ? work_to_finish() : state.passes(passes_to_look_);
     }
 
     [[nodiscard]] double work_to_finish() const override { return work_per_entry * tree_.entries; }
 
-    /// One attempt is made at each: a graph that takes longer to order is not narrow.
     void run(const Turn& turn) override {
-        if (!std::exchange(looked_, true)) {
+        if (!looked_) {
+            passes_to_look_ *= 4;  // For the next turn, if this one is cut short.
             tree_ = detail::best_simple_tree(state.graph, turn.budget);
+            looked_ = true;
             return;
         }
         const detail::EliminationTree tree = std::exchange(tree_, {});
@@ -86,6 +87,7 @@ class TreeSearch : public Step<Weight> {
     static constexpr double max_entries = 5e7;
 
     detail::EliminationTree tree_;
+    double passes_to_look_ = 4000;
     bool looked_ = false;
 };
 

@@ -142,16 +142,16 @@ class Anneal : public Step<Weight> {
 
     [[nodiscard]] double claim() const override { return 1; }
 
-    /// A much shorter anneal than an earlier one would not reach its set.
-    [[nodiscard]] double least_work() const override { return longest_ / 4; }
+    /// A shorter anneal than an earlier one would not reach its set.
+    [[nodiscard]] double least_work() const override { return 0.8 * longest_ + state.passes(40); }
 
     void run(const Turn& turn) override {
         longest_ = std::max(longest_, turn.budget.work_left());
-        if (!state.even_weights)
-            return state.improve(weighted_anneal(state.instance, state.best, turn), turn);
-        state.improve_unweighted(turn, [&](const Bracket<>& start, const Turn& unit) {
-            return detail::anneal(state.graph, start, unit);
-        });
+        if constexpr (std::is_integral_v<Weight>) {
+            if (state.instance.unit())
+                return state.improve(detail::anneal(state.graph, state.best, turn), turn);
+        }
+        state.improve(weighted_anneal(state.instance, state.best, turn), turn);
     }
 
   private:

@@ -138,7 +138,7 @@ class KickSearch : public Step<Weight> {
         constexpr double vertices_per_neighbor = 100;
         const bool dense = state.graph.n() <= vertices_per_neighbor * state.graph.mean_degree();
         if (state.instance.unit() || !dense) return 0;
-        return state.looks_random && !state.few_candidates() ? 0.05 : 1;
+        return state.looks_random() && !state.few_candidates() ? 0.05 : 1;
     }
 
     void run(const Turn& turn) override {
@@ -146,7 +146,7 @@ class KickSearch : public Step<Weight> {
         const auto walk = [&](auto& walker, const Turn& own) {
             return walker.run(state.best, own);
         };
-        state.improve(walkers_.run(state.instance, state.best.value, turn, begin, walk), turn);
+        state.improve(walkers_.run(state, turn, begin, walk), turn);
     }
 
   private:

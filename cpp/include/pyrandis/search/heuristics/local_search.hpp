@@ -149,32 +149,32 @@ class EdgeWeighting {
 
 }  // namespace detail
 
-template <class Weight>
-class LocalSearch : public Step<Weight> {
+class LocalSearch : public Step<> {
   public:
-    explicit LocalSearch(State<Weight>& state) : Step<Weight>("edge-weighting", state) {}
+    explicit LocalSearch(State<>& state) : Step("edge-weighting", state) {}
+
+    [[nodiscard]] double claim() const override {
+        if (!state.instance.unit()) return 0;
+        return !state.looks_random() ? 1 : state.few_candidates() ? 0.3 : 0.02;
+    }
 
     /// Where the set misses only a few cliques of a cover, as for a satisfiable formula, meeting
     /// the bound would end the search, and this step is the quickest to do so.
-    [[nodiscard]] double claim() const override {
+    [[nodiscard]] double work_to_finish() const override {
         constexpr double few = 3.5;
-        if (!state.even_weights) return 0;
-        if (state.looks_random) return state.few_candidates() ? 0.3 : 0.02;
-        return state.vertices_short() < few ? 8 : 1;
+        return state.made_of_cliques() && state.vertices_short() < few ? 0 : Budget::unlimited;
     }
 
     void run(const Turn& turn) override {
-        state.improve_unweighted(turn, [&](const Bracket<>& start, const Turn& unit) {
-            return walkers_.run(
-                Instance<>{state.graph}, start.value, unit,
-                [&] { return detail::EdgeWeighting(state.graph, start.vertices); },
-                [&](auto& walker, const Turn& own) { return walker.run(start.upper_bound, own); });
-        });
+        const Bracket<>& best = state.best;
+        const auto begin = [&] { return detail::EdgeWeighting(state.graph, best.vertices); };
+        const auto walk = [&](auto& walker, const Turn& own) {
+            return walker.run(best.upper_bound, own);
+        };
+        state.improve(walkers_.run(state, turn, begin, walk), turn);
     }
 
   private:
-    using Step<Weight>::state;
-
     Walkers<detail::EdgeWeighting> walkers_;
 };
 

@@ -19,7 +19,7 @@ struct Reach {
     }
 };
 
-template <class Weight>
+template <class Weight = std::int64_t>
 class NeighborhoodSearch : public Step<Weight> {
   public:
     NeighborhoodSearch(std::string_view name, State<Weight>& state, Reach first)

@@ -31,7 +31,7 @@ class Penalties {
              ++round) {
             // It adds a vertex or else swaps one, each vertex at most once in a round.
             for (std::size_t swaps = 0;
-                 swaps <= chosen_.size() && budget.spend(50 + graph_.n() / 2);) {
+                 swaps <= chosen_.size() && budget.spend(100 + graph_.n());) {
                 Vertex v = least_penalised<Isa>(0, random);
                 if (v == no_vertex) v = least_penalised<Isa>(1, random);
                 if (v == no_vertex) break;
@@ -98,33 +98,26 @@ class Penalties {
     Vertices chosen_;
 };
 
-inline Vertices walk(Penalties& walker, const Bracket<>& start, const Turn& turn) {
-    return dispatch([&]<class Isa>(Isa) { return walker.run<Isa>(start, turn); });
-}
-
 }  // namespace detail
 
-template <class Weight>
-class PenaltySearch : public Step<Weight> {
+class PenaltySearch : public Step<> {
   public:
-    explicit PenaltySearch(State<Weight>& state) : Step<Weight>("penalties", state) {}
+    explicit PenaltySearch(State<>& state) : Step("penalties", state) {}
 
     [[nodiscard]] double claim() const override {
-        return state.even_weights && state.few_candidates() ? 0.5 : 0;
+        return state.instance.unit() && state.few_candidates() ? 0.5 : 0;
     }
 
     void run(const Turn& turn) override {
-        state.improve_unweighted(turn, [&](const Bracket<>& start, const Turn& unit) {
-            return walkers_.run(
-                Instance<>{state.graph}, start.value, unit,
-                [&] { return detail::Penalties(state.graph); },
-                [&](auto& walker, const Turn& own) { return detail::walk(walker, start, own); });
-        });
+        const auto begin = [&] { return detail::Penalties(state.graph); };
+        const auto walk = [&](auto& walker, const Turn& own) {
+            return dispatch(
+                [&]<class Isa>(Isa) { return walker.template run<Isa>(state.best, own); });
+        };
+        state.improve(walkers_.run(state, turn, begin, walk), turn);
     }
 
   private:
-    using Step<Weight>::state;
-
     Walkers<detail::Penalties> walkers_;
 };
 

@@ -33,6 +33,7 @@ class Residual {
           original_n_(size()),
           n_(size()),
           m_(instance.graph.m()) {
+        charge(4 * std::uint64_t{n_});
         for (Vertex v = 0; v < n_; ++v) {
             degrees_[v] = instance.graph.degree(v);
             rows_[v] = {instance.graph.neighbors(v).data(), degrees_[v], no_vertex};
@@ -105,9 +106,11 @@ class Residual {
         return rows_[v].length > short_row * (questions + 1);
     }
 
-    /// The entries of rows read so far, and since the last call.
+    /// The entries of rows read so far.
     [[nodiscard]] std::uint64_t work() const { return work_; }
-    std::uint64_t take_work() const { return work_ - std::exchange(work_taken_, work_); }
+
+    /// The same since the last call, in the units of a budget. These reads are scattered.
+    std::uint64_t take_work() const { return 3 * (work_ - std::exchange(work_taken_, work_)); }
 
     void charge(std::uint64_t work) const { work_ += work; }
 

@@ -105,7 +105,7 @@ class RegionSearch : public NeighborhoodSearch<Weight> {
     [[nodiscard]] double claim() const override {
         constexpr double sparse_degree = 40;
         if (state.graph.mean_degree() >= sparse_degree) return 0;
-        return state.short_cycles ? 1 : state.instance.unit() ? 0 : 0.05;
+        return state.short_cycles && !state.looks_random() ? 1 : state.instance.unit() ? 0 : 0.05;
     }
 
   private:

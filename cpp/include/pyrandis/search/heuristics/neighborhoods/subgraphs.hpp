@@ -63,22 +63,17 @@ inline Vertices reduce_around(const Graph& graph, const Doubts& doubts, double c
 }  // namespace detail
 
 /// For random graphs. It gains less the denser they are, and needs some rounds to repay its share.
-template <class Weight>
-class PeelingSearch : public NeighborhoodSearch<Weight> {
+class PeelingSearch : public NeighborhoodSearch<> {
   public:
-    explicit PeelingSearch(State<Weight>& state)
-        : NeighborhoodSearch<Weight>("peeling", state, {}) {}
+    explicit PeelingSearch(State<>& state) : NeighborhoodSearch("peeling", state, {}) {}
 
     [[nodiscard]] double claim() const override {
         const double share = std::min(0.4, 3 / state.graph.mean_degree());
-        return state.even_weights ? share / (1 - share) : 0;
+        const bool repaid = share * state.work > state.passes(300);
+        return state.instance.unit() && repaid ? share / (1 - share) : 0;
     }
 
-    [[nodiscard]] double least_work() const override { return state.passes(100); }
-
   private:
-    using NeighborhoodSearch<Weight>::state;
-
     Vertices search(std::span<const Vertices> sets, unsigned own, Reach&,
                     const Turn& turn) override {
         constexpr unsigned noise =
@@ -91,24 +86,20 @@ class PeelingSearch : public NeighborhoodSearch<Weight> {
 
 /// For structured graphs, which need all the reductions. Its reach is a doubt, and settles where
 /// three subgraphs in four are solved. Bolder ones gain more, less often.
-template <class Weight>
-class ReducingSearch : public NeighborhoodSearch<Weight> {
+class ReducingSearch : public NeighborhoodSearch<> {
   public:
-    explicit ReducingSearch(State<Weight>& state)
-        : NeighborhoodSearch<Weight>("reducing", state,
-                                     {4 * detail::doubt_per_neighbor, 1.015, 0.955}) {}
+    explicit ReducingSearch(State<>& state)
+        : NeighborhoodSearch("reducing", state, {4 * detail::doubt_per_neighbor, 1.015, 0.955}) {}
 
     [[nodiscard]] double claim() const override {
         constexpr double reducible_degree = 20;
-        return state.even_weights && !state.looks_random &&
+        return state.instance.unit() && !state.looks_random() &&
                state.graph.mean_degree() < reducible_degree;
     }
 
     [[nodiscard]] double least_work() const override { return state.passes(300); }
 
   private:
-    using NeighborhoodSearch<Weight>::state;
-
     Vertices search(std::span<const Vertices> sets, unsigned own, Reach& reach,
                     const Turn& turn) override {
         constexpr unsigned noise = 6;
