@@ -38,7 +38,7 @@ inline constexpr auto default_parameters = std::to_array<Parameter>({
     {"small_proof", 3e6,
      "The work of a proof tried first on a small graph. More delays reductions."},
     {"struction_share", 0.4, "For the kernel of a graph on which structions have put weights."},
-    {"sparse_cliques", 0.35, "The density up to which cliques are sought in each neighbourhood."},
+    {"sparse", 0.35, "The density up to which cliques are sought vertex by vertex."},
     {"clique_trial", 0.2, "The share after which that search must seem able to finish."},
 });
 

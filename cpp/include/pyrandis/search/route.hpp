@@ -9,6 +9,11 @@ namespace pyrandis::detail {
 
 inline double density(const Graph& graph) { return graph.mean_degree() / graph.n(); }
 
+/// Whether the complement is sparse.
+inline bool nearly_complete(const Graph& graph, const SolveOptions& options) {
+    return density(graph) > 1 - options.parameters["sparse"];
+}
+
 /// Below this density a complement takes too much more memory than the graph.
 inline constexpr double affordable_density = 0.1;
 
@@ -42,8 +47,8 @@ class CliqueSearch {
         });
         if (!proof_) return;
         const Parameters& parameters = options_.parameters;
-        if (inner_vertices(parameters["sparse_cliques"]).second)
-            return search_complement(parameters["sparse_cliques"]);
+        if (inner_vertices(parameters["sparse"]).second)
+            return search_complement(parameters["sparse"]);
         while (open() && prove(parameters["clique_trial"]) < turn_.budget.work_left()) continue;
         search_complement(affordable_density);
         prove(1);
@@ -127,36 +132,38 @@ class CliqueSearch {
 template <class Weight>
 void search_cliques(const Instance<Weight>& instance, Bracket<Weight>& best,
                     const SolveOptions& options, const Turn& turn) {
-    turn.record("greedy", best, [&](const Turn&) {
-        const auto promise = [&](Vertex v) {
-            return static_cast<double>(instance.weight(v)) * instance.graph.degree(v);
-        };
-        best.improve(instance, greedy_clique(instance, promise));
-    });
     unless_cut_short([&] {
+        if (nearly_complete(instance.graph, options)) {
+            const Graph gaps = complement(instance.graph, turn.budget);
+            return Stages(options).search(Instance<Weight>{gaps, instance.weights}, best, turn);
+        }
         with_plainest_form(instance, best, turn,
                            [&](const auto& plain, auto& found, const Turn& own) {
                                CliqueSearch(plain, found, options, own).run();
                            });
     });
+    if (best.optimal()) return;
+    const auto promise = [&](Vertex v) {
+        return static_cast<double>(instance.weight(v)) * instance.graph.degree(v);
+    };
+    turn.record("greedy", best,
+                [&](const Turn&) { best.improve(instance, greedy_clique(instance, promise)); });
 }
 
 template <class Weight>
 void search_sets(const Instance<Weight>& instance, Bracket<Weight>& best,
                  const SolveOptions& options, const Turn& turn) {
-    const bool dense = 1 - density(instance.graph) < options.parameters["sparse_cliques"];
-    if (!dense || instance.graph.n() <= max_bit_search_depth)
+    if (!nearly_complete(instance.graph, options))
         return Stages(options).search(instance, best, turn);
     // Here the greedy rules take longer than most proofs, and so come last.
     constexpr double before_greedy = 0.97;
     Random greedy_random = turn.random;
-    std::optional<Graph> compatible;
-    turn.lend(turn.budget.share(before_greedy), [&](const Turn& own) {
-        own.record("complement",
-                   [&](const Turn&) { compatible = complement(instance.graph, own.budget); });
-        if (compatible)
-            search_cliques(Instance<Weight>{*compatible, instance.weights, instance.groups_of},
-                           best, options, own);
+    unless_cut_short([&] {
+        const Graph compatible = complement(instance.graph, turn.budget);
+        turn.lend(turn.budget.share(before_greedy), [&](const Turn& own) {
+            search_cliques(Instance<Weight>{compatible, instance.weights, instance.groups_of}, best,
+                           options, own);
+        });
     });
     if (best.optimal()) return;
     turn.record("greedy", best, [&](const Turn&) {

@@ -115,27 +115,25 @@ class Stages {
                              const Turn& turn) const {
         constexpr double mending_share = 0.2;
         const Parameters& parameters = options_.parameters;
-        if (instance.unit() || instance.spread() >= parameters["even_weights"]) return;
-        State<Weight> state{instance, best, parameters, 1};
-        // Where a proof is in reach, a short search finds the size, and a long one delays the
-        // proof.
-        const double share = parameters["unweighted_share"] / (state.few_candidates() ? 20 : 1);
+        const double evenness =
+            instance.unit() ? 0 : 1 - instance.spread() / parameters["even_weights"];
+        if (evenness <= 0) return;
         const Instance<> unit{instance.graph, {}, instance.groups_of};
         auto found = Bracket<>::of(unit, best.vertices);
         Report report = turn.report.counting(std::ranges::min(instance.weights));
         report.bound_elsewhere.reset();
         Budget& budget = turn.budget;
         const double began = budget.work_done();
-        const double left = budget.timed()
-                                ? budget.work_left()
-                                : std::min(budget.work_left(), options_.work(instance.graph));
-        turn.with(report).lend(budget.slice(share * left),
+        const double left =
+            std::isinf(budget.work_left()) ? options_.work(instance.graph) : budget.work_left();
+        turn.with(report).lend(budget.slice(parameters["unweighted_share"] * evenness * left),
                                [&](const Turn& own) { search_plain(unit, found, own); });
         std::vector<Weight> weights(instance.weights.begin(), instance.weights.end());
         const auto lighter = weights.begin() + found.upper_bound;
         std::ranges::nth_element(weights, lighter, std::greater{});
         best.bound(std::accumulate(weights.begin(), lighter, Weight{0}));
         best.improve(instance, std::move(found.vertices));
+        State<Weight> state{instance, best, parameters, 1};
         Schedule(state, turn)
             .give("regions",
                   mending_share * std::min(budget.work_done() - began, budget.work_left()));
@@ -174,8 +172,9 @@ class Stages {
                       [&](const auto& part, auto& bracket, const Turn& share) {
                           with_plainest_form(part, bracket, share,
                                              [&](const auto& plain, auto& found, const Turn& own) {
-                                                 if (!prove_if_small(plain, found, own))
-                                                     search_component(plain, found, own);
+                                                 if (plain.graph.n() <= small_graph)
+                                                     prove_if_small(plain, found, own);
+                                                 search_component(plain, found, own);
                                              });
                       });
     }

@@ -75,6 +75,9 @@ class CliqueDual {
     // suffice to follow it.
     static constexpr double hottest = 0.3;
     static constexpr double coldest = 0.0015;
+    // Weights that spread by less than 1 / this are told apart only at a lower temperature.
+    static constexpr double telling_spreads = 10;
+    static constexpr double finest_detail = 0.01;
     static constexpr double rewarming = 10;
     static constexpr double further_cooling = 3;
     static constexpr double rounds = 30;
@@ -298,7 +301,9 @@ bool CliqueDual<Weight>::run(Bracket<Weight>& best, double passes, Pace pace, Bu
     if (prices_.empty()) begin(budget);
     const double mean = mean_weight();
     const double first = mean * hottest / (runs_ == 0 ? 1 : rewarming);
-    const double last = mean * coldest / (1 + runs_ * runs_ * further_cooling);
+    const double detail =
+        instance_.unit() ? 1 : std::clamp(instance_.spread() * telling_spreads, finest_detail, 1.0);
+    const double last = mean * detail * coldest / (1 + runs_ * runs_ * further_cooling);
     double rounds_skipped = 0;
     for (double done = 0; done < 1 && !best.optimal();) {
         done = std::min(done + 1 / rounds, 1.0);

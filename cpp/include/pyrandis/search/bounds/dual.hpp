@@ -14,7 +14,7 @@ class Dual : public Step<Weight> {
     /// A random graph without weights has no use for it, and one with weights little.
     [[nodiscard]] double claim() const override {
         if (!closing_ || (state.instance.unit() && !state.short_cycles)) return 0;
-        if (state.instance.groups_of != nullptr) return 4;
+        if (state.instance.groups_of != nullptr && !state.dual.certified()) return 20;
         return state.looks_random() ? 0.05 : 2;
     }
 
@@ -42,7 +42,7 @@ class Dual : public Step<Weight> {
             state.dual.run(state.best, passes_, Pace::within_budget, turn.budget);
         if (!state.dual.certified()) return;
         closing_ = !unhurried || state.gap() < std::min(hopeless_gap, enough_progress * before);
-        if (state.gap() < hopeless_gap)
+        if (!state.best.optimal() && state.gap() < hopeless_gap)
             state.improve(repair(state.graph, state.dual.dive(passes_, turn.budget)), turn);
         if (unhurried) passes_ *= more_passes;
     }

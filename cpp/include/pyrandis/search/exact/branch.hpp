@@ -34,6 +34,12 @@ struct Workspace {
 struct Credit {
     std::int64_t reductions = 1 << 16;  ///< In units of work.
     double relaxations = 8;             ///< In calls.
+
+    /// It pays for a first pass of the rules in advance, so a dense graph starts in debt.
+    explicit Credit(const Graph& graph) {
+        reductions -=
+            static_cast<std::int64_t>(static_cast<double>(graph.m()) * graph.mean_degree());
+    }
 };
 
 /// Branches live on an explicit stack. A search starts another only on a graph of at most half
@@ -41,14 +47,13 @@ struct Credit {
 template <class Weight>
 class Brancher {
   public:
-    Brancher(const Instance<Weight>& instance, Goal<Weight>& goal, Workspace<Weight>& workspace,
-             Credit credit = {})
+    Brancher(const Instance<Weight>& instance, Goal<Weight>& goal, Workspace<Weight>& workspace)
         : graph_(instance),
           reducer_(graph_),
           goal_(goal),
           workspace_(workspace),
           budget_(workspace.budget),
-          credit_(credit) {}
+          credit_(instance.graph) {}
 
     /// `part` estimates this tree as a part of the whole. If the budget ends, the goal keeps the
     /// best set found.
@@ -173,7 +178,8 @@ class Brancher {
         Goal<Weight> below = goal_.below(graph_.gained);
         const auto search = [&](Goal<Weight>& goal) {
             const Part<Weight> rest = remaining();
-            Brancher inner(rest.instance(), goal, workspace_, credit_);
+            Brancher inner(rest.instance(), goal, workspace_);
+            inner.credit_ = credit_;
             inner.run(part);
             // What happens under a ticket must not change the walk that all threads have in common.
             if (goal.walker == goal_.walker) credit_ = inner.credit_;

@@ -13,10 +13,13 @@ class Prover : public Step<Weight> {
     explicit Prover(State<Weight>& state) : Step<Weight>("branch", state) {}
 
     [[nodiscard]] double claim() const override {
-        return state.few_candidates() || bound_is_near() ? 2 : 0.02;
+        constexpr double few_vertices = 4;
+        if (state.few_candidates() || bound_is_near()) return 6;
+        return !state.instance.unit() && state.vertices_short() < few_vertices ? 3 : 0.05;
     }
 
-    [[nodiscard]] double least_work() const override { return state.passes(100); }
+    /// The subtree in hand is lost when a turn ends.
+    [[nodiscard]] double least_work() const override { return state.passes(40) + 2 * work_lost_; }
 
     [[nodiscard]] double work_to_finish() const override {
         if (part_done_ == 0) return Budget::unlimited;
@@ -53,6 +56,7 @@ class Prover : public Step<Weight> {
     std::uint64_t first_ticket_ = 0;
     double part_done_ = 0;  ///< A rough estimate, from 0 to 1.
     double work_done_ = 0;
+    double work_lost_ = 0;  ///< That of the last turn, if it finished no subtree.
 };
 
 template <class Weight>
@@ -67,19 +71,17 @@ void Prover<Weight>::run(const Turn& turn) {
         first_ticket_ = 0;
         work_done_ = 0;
     }
-    work_done_ += turn.budget.work_left();
+    const double work = turn.budget.work_left();
+    work_done_ += work;
     Crew<Weight> crew{1 / (tickets_per_thread * threads), first_ticket_, best.value, turn.report};
     std::vector<Walker<Weight>> walkers;
     std::vector<Goal<Weight>> goals(threads);
     while (walkers.size() < threads) walkers.push_back({crew});
-    // The costly rules have been tried on the kernel, and start in debt for that.
-    Credit credit;
-    credit.reductions -= static_cast<std::int64_t>(state.passes(state.graph.mean_degree()));
     std::atomic<bool> finished = true;
     side_by_side(threads, turn.budget, [&](unsigned index, Budget& share) {
         goals[index] = {floor_, &walkers[index], &crew};
         Workspace<Weight> workspace{share, typical_weight_, relaxing_};
-        Brancher(state.instance, goals[index], workspace, credit).run();
+        Brancher(state.instance, goals[index], workspace).run();
         if (share.exhausted()) finished = false;
     });
     for (Goal<Weight>& goal : goals) {
@@ -87,6 +89,7 @@ void Prover<Weight>::run(const Turn& turn) {
     }
     if (finished) best.upper_bound = best.value;
     const auto& last = *std::ranges::min_element(walkers, {}, &Walker<Weight>::ticket);
+    work_lost_ = last.ticket == first_ticket_ ? work : 0;
     first_ticket_ = last.ticket;
     part_done_ = last.part_passed;
 }
