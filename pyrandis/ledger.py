@@ -46,7 +46,7 @@ class Ledger:
 
     def steps(self) -> list[Step]:
         def gain(value: int) -> Number:
-            return self._posed.shown(abs(self._posed.exact(value) - self._posed.exact(0)))
+            return self._posed.shown(abs(self._posed.unit * value))
 
         return [
             Step(

@@ -97,20 +97,21 @@ class Posed:
             self._free &= graph._adjacency.count_neighbors(self._forced) == compatible
 
         # A value x of the core stands for origin + unit * x.
-        self._unit = (graph._weights.unit if graph._weights else Fraction(1)) * (1 - 2 * self.cover)
+        self.unit = (graph._weights.unit if graph._weights else 1) * (1 - 2 * self.cover)
         forced = self.weight(self._forced)
         self._origin = self.weight(slice(None)) - forced if self.cover else forced
 
-    def weight(self, indices: Indices | slice) -> Fraction:
+    def weight(self, indices: Indices | slice) -> Fraction | int:
         if self.graph._weights:
             return self.graph._weights.total(indices)
-        return Fraction(self.graph.n if isinstance(indices, slice) else len(indices))
+        return self.graph.n if isinstance(indices, slice) else len(indices)
 
-    def exact(self, value: int) -> Fraction:
-        return self._origin + self._unit * value
+    def exact(self, value: int) -> Fraction | int:
+        return self._origin + self.unit * value
 
-    def shown(self, weight: Fraction, outward: int = 0) -> Number:
-        return self.graph._weights.shown(weight, outward) if self.graph._weights else int(weight)
+    def shown(self, weight: Fraction | int, outward: int = 0) -> Number:
+        scale = self.graph._weights
+        return scale.shown(Fraction(weight), outward) if scale else int(weight)
 
     def words(self) -> NDArray[np.uint64]:
         """The core's weights: none if all are 1."""
@@ -145,7 +146,7 @@ class Posed:
             worse = math.nextafter(float(exact), math.inf if self.cover else -math.inf)
             exact = (Fraction(float(exact)) + Fraction(worse)) / 2
         rounded_up = self.graph.n if scale and scale.shift else 0
-        value = math.ceil((exact - self._origin) / self._unit) + rounded_up
+        value = math.ceil((exact - self._origin) / self.unit) + rounded_up
         return min(max(value, 0), 2**126)
 
     def mask(self, found: Indices) -> Mask:

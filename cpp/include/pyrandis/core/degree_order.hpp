@@ -35,9 +35,13 @@ class DegreeOrder {
     /// Returns the work done.
     std::uint64_t remove(Vertex v) {
         while (contains(v)) lower(v);
+        // Listing first spares a branch that is taken about half the time.
+        std::size_t count = 0;
         for (const Vertex u : graph_.neighbors(v)) {
-            if (contains(u)) lower(u);
+            listed_[count] = u;
+            count += contains(u) ? 1 : 0;
         }
+        for (const Vertex u : std::span(listed_).first(count)) lower(u);
         return 8 * (std::uint64_t{graph_.degree(v)} + 1);
     }
 
@@ -58,6 +62,7 @@ class DegreeOrder {
     Buffer<Vertex> order_;
     Buffer<Place> places_;
     Vertices level_begin_;
+    Buffer<Vertex> listed_ = Buffer<Vertex>(graph_.n());
 };
 
 /// Removing vertices of least degree one by one, each has few later neighbours, and every clique
@@ -68,19 +73,26 @@ struct Degeneracy {
 
     Degeneracy(const Graph& graph, Budget& budget) : order(graph.n()) {
         DegreeOrder remaining(graph);
-        Vertices places(graph.n());
+        later.offsets.resize(graph.n() + 1);
         for (Vertex place = graph.n(); place-- > 0;) {
-            places[order[place] = remaining[0]] = place;
-            budget.spend_or_throw(remaining.remove(order[place]));
+            const Vertex v = order[place] = remaining[0];
+            later.offsets[v + 1] = remaining.degree(v);
+            budget.spend_or_throw(remaining.remove(v));
         }
-        later = group(graph.n(), [&](auto put) {
-            for (const Vertex v : order) {
-                budget.spend_or_throw(2 * std::uint64_t{graph.degree(v)});
-                for (const Vertex u : graph.neighbors(v)) {
-                    if (places[u] > places[v]) put(u, v);
-                }
+        std::partial_sum(later.offsets.begin(), later.offsets.end(), later.offsets.begin());
+        // A row is full when its vertex has its turn. Then its cursor points to a spare last entry.
+        const auto spare = static_cast<std::uint32_t>(graph.m());
+        later.entries.resize(spare + 1);
+        auto cursors = later.offsets;
+        for (const Vertex v : order) {
+            budget.spend_or_throw(4 * std::uint64_t{graph.degree(v)});
+            cursors[v] = spare;
+            for (const Vertex u : graph.neighbors(v)) {
+                later.entries[cursors[u]] = v;
+                cursors[u] += cursors[u] != spare ? 1 : 0;
             }
-        });
+        }
+        later.entries.resize(spare);
     }
 };
 

@@ -14,7 +14,6 @@
 #include "pyrandis/search/heuristics/anneal.hpp"
 #include "pyrandis/search/heuristics/kick_search.hpp"
 #include "pyrandis/search/heuristics/local_search.hpp"
-#include "pyrandis/search/heuristics/neighborhoods/cores.hpp"
 #include "pyrandis/search/heuristics/neighborhoods/regions.hpp"
 #include "pyrandis/search/heuristics/neighborhoods/subgraphs.hpp"
 #include "pyrandis/search/heuristics/penalty_search.hpp"
@@ -29,7 +28,7 @@ class Schedule {
         : state_(state), parameters_(state.parameters), turn_(turn) {
         // In the order of each round. The anneal starts afresh, and so is judged last.
         enlist<Dual<Weight>, CoreProof<Weight>, TreeSearch<Weight>, Prover<Weight>, LocalSearch,
-               KickSearch<Weight>, PenaltySearch, PeelingSearch, ReducingSearch, CoreSearch<Weight>,
+               KickSearch<Weight>, PenaltySearch, PeelingSearch, ReducingSearch,
                RegionSearch<Weight>, Anneal<Weight>>();
     }
 

@@ -67,17 +67,6 @@ struct State {
         return size * portable::log(graph.n() / size) < log_candidates;
     }
 
-    /// The bracket of the sets among the vertices that are `kept`.
-    Bracket<Weight> search_among(const Vertices& kept, Vertices start, const Turn& turn) const {
-        std::vector<Weight> weights(graph.n());
-        for (const Vertex v : kept) weights[v] = instance.weight(v);
-        const Instance<Weight> part{graph, weights};
-        std::erase_if(start, [&](Vertex v) { return weights[v] == 0; });
-        auto found = Bracket<Weight>::of(part, std::move(start));
-        search_part(part, found, turn.with(turn.report.inside(Weight{0})));
-        return found;
-    }
-
     /// Offers a set, and tells the ledger.
     void improve(Vertices set, const Turn& turn) {
         best.improve(instance, std::move(set));

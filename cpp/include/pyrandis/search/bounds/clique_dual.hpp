@@ -30,11 +30,6 @@ class CliqueDual {
 
     [[nodiscard]] bool certified() const { return !surpluses_.empty(); }
 
-    /// By how much a set that has v must fall short of the bound. It guides the heuristics.
-    [[nodiscard]] double reduced_cost(Vertex v) const {
-        return std::max(0.0, -static_cast<double>(surpluses_[v]));
-    }
-
     /// How far v is in the relaxed solution, from 0 to 1.
     [[nodiscard]] double presence(Vertex v) const { return std::min(presences_[v], 1.0); }
 

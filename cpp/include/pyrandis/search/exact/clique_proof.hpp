@@ -91,6 +91,9 @@ class CliqueProof {
     /// `edges` has each edge among the vertices once, by their places.
     void find_clique(const Rows& edges, std::span<const Vertex> vertices, Goal<Weight>& goal,
                      Workspace<Weight>& workspace, Budget& budget) const {
+        // A clique of more than k vertices has k (k + 1) / 2 edges.
+        const auto k = static_cast<double>(goal.floor);
+        if (instance_.unit() && 2 * static_cast<double>(edges.entries.size()) < k * (k + 1)) return;
         const auto by_bits = [&]<class Set>(Set) {
             auto& bits = std::get<BitInstance<Set, Weight>>(workspace.bits);
             bits.graph.assign_complement(edges, vertices);

@@ -30,7 +30,12 @@ class CoreProof : public Step<Weight> {
         constexpr double shrunk = 0.9;
         last_size_ = static_cast<std::size_t>(shrunk * static_cast<double>(core().size()));
         last_work_ = turn.budget.work_left();
-        const Bracket<Weight> found = state.search_among(core(), state.best.vertices, turn);
+        std::vector<Weight> weights(state.graph.n());
+        for (const Vertex v : core()) weights[v] = state.instance.weight(v);
+        const Instance<Weight> part{state.graph, weights};
+        auto found = Bracket<Weight>::of(part, state.best.vertices);
+        std::erase_if(found.vertices, [&](Vertex v) { return weights[v] == 0; });
+        state.search_part(part, found, turn.with(turn.report.inside(Weight{0})));
         state.improve(found.vertices, turn);
         state.best.bound(std::max(state.best.value, found.upper_bound));
     }

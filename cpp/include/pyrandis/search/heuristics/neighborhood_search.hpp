@@ -29,7 +29,6 @@ class NeighborhoodSearch : public Step<Weight> {
     /// along plateaus.
     void run(const Turn& turn) override {
         reaches_.resize(turn.threads, first_);
-        round_work = turn.budget.work_left() / rounds_per_turn;
         std::vector<Vertices> sets(turn.threads, state.best.vertices);
         while (!state.best.optimal() && !turn.budget.exhausted()) {
             std::vector<Vertices> found(turn.threads);
@@ -56,13 +55,7 @@ class NeighborhoodSearch : public Step<Weight> {
     virtual Vertices search(std::span<const Vertices> sets, unsigned own, Reach& reach,
                             const Turn& turn) = 0;
 
-    /// For a way whose solver would not stop by itself.
-    double round_work = 0;
-
   private:
-    /// More let the reach settle sooner, and keep the parts smaller.
-    static constexpr double rounds_per_turn = 10;
-
     Reach first_;
     std::vector<Reach> reaches_;
 };
