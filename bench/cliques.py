@@ -58,7 +58,9 @@ def cliquer(program: str, graph: ri.Graph, folder: Path) -> tuple[int, float]:
 
 def pmc(program: str, graph: ri.Graph, folder: Path) -> tuple[int, float]:
     header = f"%%MatrixMarket matrix coordinate pattern symmetric\n{graph.n} {graph.n} {graph.m}"
-    np.savetxt(path := folder / "graph.mtx", graph.edges()[:, ::-1] + 1, "%d", header=header, comments="")
+    np.savetxt(
+        path := folder / "graph.mtx", graph.edges()[:, ::-1] + 1, "%d", header=header, comments=""
+    )
     output = output_of(program, "-f", path, "-a", 0, "-t", 1)
     size = re.findall(r"(?:Size \(omega\):|clique of size) (\d+)", output)[-1]
     return int(size), float(re.findall(r"(?:Time taken:|size \d+ in) (\S+)", output)[-1])

@@ -8,6 +8,12 @@
 
 namespace pyrandis {
 
+extern template class detail::CliqueCover<Bitset<1>>;
+extern template class detail::CliqueCover<Bitset<2>>;
+extern template class detail::CliqueCover<Bitset<3>>;
+extern template class detail::CliqueCover<Bitset<4>>;
+extern template class detail::CliqueCover<Bitset<8>>;
+extern template class detail::CliqueCover<Bitset<32>>;
 extern template class Prover<std::int64_t>;
 extern template class Prover<Wide>;
 extern template class detail::CliqueProof<std::int64_t>;

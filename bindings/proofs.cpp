@@ -5,6 +5,12 @@
 
 namespace pyrandis {
 
+template class detail::CliqueCover<Bitset<1>>;
+template class detail::CliqueCover<Bitset<2>>;
+template class detail::CliqueCover<Bitset<3>>;
+template class detail::CliqueCover<Bitset<4>>;
+template class detail::CliqueCover<Bitset<8>>;
+template class detail::CliqueCover<Bitset<32>>;
 template class Prover<std::int64_t>;
 template class Prover<Wide>;
 template class detail::CliqueProof<std::int64_t>;

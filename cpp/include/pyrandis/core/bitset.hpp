@@ -154,15 +154,22 @@ using ForEachBitset =
     std::tuple<Holder<Bitset<1>>, Holder<Bitset<2>>, Holder<Bitset<3>>, Holder<Bitset<4>>,
                Holder<Bitset<8>>, Holder<Bitset<max_bitset_capacity / 64>>>;
 
-/// Returns body(Bitset<Words>{}) for a width just large enough to hold 0, ..., n - 1.
-template <class Body>
+/// Returns body(Bitset<Words>{}) for the first of the widths that holds 0, ..., n - 1.
+template <std::size_t Words, std::size_t... Wider, class Body>
+auto with_width(std::size_t n, Body body) {
+    if constexpr (sizeof...(Wider) > 0) {
+        if (n > Bitset<Words>::capacity) return with_width<Wider...>(n, body);
+    }
+    return body(Bitset<Words>{});
+}
+
+/// Each width is compiled apart. So code that is seldom `hot` gets half of them.
+template <bool hot = true, class Body>
 auto with_bitset(std::size_t n, Body body) {
-    if (n <= 64) return body(Bitset<1>{});
-    if (n <= 128) return body(Bitset<2>{});
-    if (n <= 192) return body(Bitset<3>{});
-    if (n <= 256) return body(Bitset<4>{});
-    if (n <= 512) return body(Bitset<8>{});
-    return body(Bitset<max_bitset_capacity / 64>{});
+    if constexpr (hot)
+        return with_width<1, 2, 3, 4, 8, max_bitset_capacity / 64>(n, body);
+    else
+        return with_width<2, 8, max_bitset_capacity / 64>(n, body);
 }
 
 }  // namespace pyrandis

@@ -20,18 +20,7 @@ class CliqueCover {
     std::uint64_t work = 0;
 
     /// Vertices to branch on: every independent set of more than `limit` candidates has one.
-    Set branching_set(std::span<const Set> adjacency, const Set& candidates, unsigned limit) {
-        if (limit == 0) return candidates;
-        adjacency_ = adjacency.data();
-        if (cliques_.size() < limit) {
-            clique_of_.resize(Set::capacity);
-            second_clique_.resize(Set::capacity);
-            cliques_.resize(limit);
-            forced_.resize(limit + 2);
-            excluded_.resize(limit + 1);
-        }
-        return dispatch_scalar([&] { return uncovered(candidates, limit); });
-    }
+    Set branching_set(std::span<const Set> adjacency, const Set& candidates, unsigned limit);
 
   private:
     static constexpr unsigned words = Set::capacity / 64;
@@ -161,5 +150,20 @@ class CliqueCover {
     std::vector<unsigned> forced_;
     std::vector<Set> excluded_;
 };
+
+template <class Set>
+Set CliqueCover<Set>::branching_set(std::span<const Set> adjacency, const Set& candidates,
+                                    unsigned limit) {
+    if (limit == 0) return candidates;
+    adjacency_ = adjacency.data();
+    if (cliques_.size() < limit) {
+        clique_of_.resize(Set::capacity);
+        second_clique_.resize(Set::capacity);
+        cliques_.resize(limit);
+        forced_.resize(limit + 2);
+        excluded_.resize(limit + 1);
+    }
+    return dispatch_scalar([&] { return uncovered(candidates, limit); });
+}
 
 }  // namespace pyrandis::detail

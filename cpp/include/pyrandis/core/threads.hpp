@@ -60,8 +60,7 @@ void parallel_for(std::size_t count, unsigned threads, Body body) {
     for (Budget& share : shares) budget.settle(share);
 }
 
-/// A barrier for waits of microseconds, which is less than it takes to sleep and wake. A longer
-/// wait sleeps, as the thread that it waits for may need the core.
+/// A barrier for waits of microseconds, which is less than it takes to sleep and wake.
 class SpinBarrier {
   public:
     explicit SpinBarrier(unsigned count) : count_(count) {}
@@ -69,31 +68,30 @@ class SpinBarrier {
     [[nodiscard]] unsigned size() const { return count_; }
 
     /// Releases all who wait, now or later, with a CutShort.
-    void abandon() {
-        round_.fetch_or(abandoned);
-        round_.notify_all();
-    }
+    void abandon() { abandoned_.store(true, std::memory_order_relaxed); }
 
     void wait() {
         if (count_ == 1) return;
         const unsigned round = round_.load(std::memory_order_relaxed);
-        if (round % 2 == abandoned) throw CutShort("abandoned");
         if (arrived_.fetch_add(1, std::memory_order_acq_rel) + 1 == count_) {
             arrived_.store(0, std::memory_order_relaxed);
-            round_.fetch_add(2);
-            return round_.notify_all();
+            round_.store(round + 1, std::memory_order_release);
+            return;
         }
-        for (unsigned spins = 0; spins < patience && round_ == round; ++spins) continue;
-        round_.wait(round);
-        if (round_ == round + abandoned) throw CutShort("abandoned");
+        for (unsigned spins = 0; round_.load(std::memory_order_acquire) == round; ++spins) {
+            if (spins <= patience) continue;
+            if (abandoned_.load(std::memory_order_relaxed)) throw CutShort("abandoned");
+            std::this_thread::yield();
+        }
     }
 
   private:
-    static constexpr unsigned patience = 1 << 13;
-    static constexpr unsigned abandoned = 1;  ///< The lowest bit of round_.
+    /// About as long as a yield takes. More is wasted whenever threads share a core.
+    static constexpr unsigned patience = 1 << 8;
 
     alignas(64) std::atomic<unsigned> arrived_{0};
     std::atomic<unsigned> round_{0};
+    std::atomic<bool> abandoned_{false};
     unsigned count_;
 };
 

@@ -126,7 +126,7 @@ class Expander {
     void prove(double part) {
         if (!open() || graph_.n() > max_proof_vertices) return;
         budget_.lend(budget_.share(part), [&](Budget& share) {
-            with_bitset(graph_.n(), [&]<class Set>(Set) {
+            with_width<2, max_proof_vertices / 64>(graph_.n(), [&]<class Set>(Set) {
                 const auto whole = BitGraph<Set>::of(graph_);
                 const auto matrix = whole.template reordered<Set>(whole.all());
                 Set sigma{};

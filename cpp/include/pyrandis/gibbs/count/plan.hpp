@@ -66,7 +66,7 @@ inline void refuse_if_hopeless(const Graph& graph, double memory_limit, Budget& 
 /// The tree, or a better one if the search for it is likely to pay.
 inline EliminationTree searched(const Graph& graph, EliminationTree tree, Budget& budget) {
     if (graph.n() > largest_searched) return tree;
-    Vertices order = with_bitset(graph.n(), [&]<class Set>(Set) -> Vertices {
+    Vertices order = with_bitset<false>(graph.n(), [&]<class Set>(Set) -> Vertices {
         if constexpr (Set::capacity <= largest_searched) {
             const auto matrix = BitGraph<Set>::of(graph);
             return dispatch_scalar(

@@ -94,11 +94,12 @@ class BitSearch {
         const bool too_wide = !bits_.weights.empty() && Set::capacity == max_bitset_capacity &&
                               4 * candidates.size() <= Set::capacity;
         if (may_reorder && (too_wide || branching.size() * depth >= worth_reordering)) {
-            return with_bitset(candidates.size(), [&]<class Narrow>(Narrow) {
-                if constexpr (Narrow::capacity <= Set::capacity)
-                    BitSearch<Narrow, Weight>::run(bits_.graph, candidates, value, goal, part,
-                                                   descent_);
-            });
+            return with_bitset<std::is_integral_v<Weight>>(
+                candidates.size(), [&]<class Narrow>(Narrow) {
+                    if constexpr (Narrow::capacity <= Set::capacity)
+                        BitSearch<Narrow, Weight>::run(bits_.graph, candidates, value, goal, part,
+                                                       descent_);
+                });
         }
         const double with_vertex =
             goal.walker != nullptr ? part_with_vertex(depth + 1, candidates.size()) : 0;

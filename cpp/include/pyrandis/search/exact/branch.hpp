@@ -196,7 +196,7 @@ class Brancher {
             const bool sparse = 8 * graph_.m() < std::uint64_t{graph_.n()} * graph_.n();
             return sparse && clique_cover_bound(remaining().instance(), budget_) <= limit();
         }
-        return with_bitset(graph_.n(), [&]<class Set>(Set) {
+        return with_bitset<std::is_integral_v<Weight>>(graph_.n(), [&]<class Set>(Set) {
             auto& bits = std::get<BitInstance<Set, Weight>>(workspace_.bits);
             BitGraph<Set>& matrix = bits.graph;
             matrix.names = order_;

@@ -107,7 +107,9 @@ class CliqueProof {
                 BitSearch<Set, Weight>::run(bits.graph, bits.graph.all(), 0, goal, 1, descent);
             return bounded || shallow;
         };
-        if (vertices.size() <= max_bitset_capacity && with_bitset(vertices.size(), by_bits)) return;
+        if (vertices.size() <= max_bitset_capacity &&
+            with_bitset<std::is_integral_v<Weight>>(vertices.size(), by_bits))
+            return;
         const Part<Weight> gaps({complement(from_lower_rows(edges, budget.control()), budget),
                                  {vertices.begin(), vertices.end()}},
                                 instance_.weights);
