@@ -23,9 +23,9 @@ extern template class CliqueDual<Wide>;
 extern template void prove_alone(const Instance<std::int64_t>&, Bracket<std::int64_t>&,
                                  std::int64_t, Budget&);
 extern template std::optional<Kernel<std::int64_t>> kernelize(const Instance<std::int64_t>&,
-                                                              Budget&);
+                                                              const Turn&);
 extern template void prove_alone(const Instance<Wide>&, Bracket<Wide>&, Wide, Budget&);
-extern template std::optional<Kernel<Wide>> kernelize(const Instance<Wide>&, Budget&);
+extern template std::optional<Kernel<Wide>> kernelize(const Instance<Wide>&, const Turn&);
 
 }  // namespace pyrandis
 

@@ -19,9 +19,9 @@ template class CliqueDual<std::int64_t>;
 template class CliqueDual<Wide>;
 template void prove_alone(const Instance<std::int64_t>&, Bracket<std::int64_t>&, std::int64_t,
                           Budget&);
-template std::optional<Kernel<std::int64_t>> kernelize(const Instance<std::int64_t>&, Budget&);
+template std::optional<Kernel<std::int64_t>> kernelize(const Instance<std::int64_t>&, const Turn&);
 template void prove_alone(const Instance<Wide>&, Bracket<Wide>&, Wide, Budget&);
-template std::optional<Kernel<Wide>> kernelize(const Instance<Wide>&, Budget&);
+template std::optional<Kernel<Wide>> kernelize(const Instance<Wide>&, const Turn&);
 
 }  // namespace pyrandis
 
@@ -50,7 +50,7 @@ py::object apply_rule(const Instance<Weight>& instance, const std::string& name,
         {"weighted_twin", [&] { return weighted.twin(v); }},
         {"struction", [&] { return weighted.struction(v); }},
         {"growing", [&] { return struction.prepare(v, 8) && (struction.apply(), true); }},
-        {"all", [&] { return detail::apply_reductions(residual, budget), true; }},
+        {"all", [&] { return detail::apply_reductions(residual, 1e6, budget), true; }},
         {"crown", [&] { return take_crown(residual, budget); }}};
     if (!rules.at(name)()) return py::none();
     Splitter splitter;

@@ -158,7 +158,7 @@ class Stages {
                                                 const Turn& turn) {
         std::optional<Kernel<Weight>> kernel;
         turn.lend(turn.budget.share(share), [&](const Turn& own) {
-            own.record(name, [&](const Turn&) { kernel = kernelize(instance, own.budget); });
+            own.record(name, [&](const Turn&) { kernel = kernelize(instance, own); });
         });
         if (kernel && !turn.report.within_step)
             turn.ledger().note(kernel->summary(name, turn.budget.seconds()));

@@ -41,7 +41,8 @@ class Dual : public Step<Weight> {
         const bool unhurried =
             state.dual.run(state.best, passes_, Pace::within_budget, turn.budget);
         if (!state.dual.certified()) return;
-        closing_ = !unhurried || state.gap() < std::min(hopeless_gap, enough_progress * before);
+        closing_ = state.gap() < (unhurried ? std::min(hopeless_gap, enough_progress * before)
+                                            : 1.5 * hopeless_gap);
         if (!state.best.optimal() && state.gap() < hopeless_gap)
             state.improve(repair(state.graph, state.dual.dive(passes_, turn.budget)), turn);
         if (unhurried) passes_ *= more_passes;

@@ -32,12 +32,13 @@ class CoreProof : public Step<Weight> {
         last_work_ = turn.budget.work_left();
         std::vector<Weight> weights(state.graph.n());
         for (const Vertex v : core()) weights[v] = state.instance.weight(v);
+        // The best set stays too, as it prunes the proof.
+        for (const Vertex v : state.best.vertices) weights[v] = state.instance.weight(v);
         const Instance<Weight> part{state.graph, weights};
         auto found = Bracket<Weight>::of(part, state.best.vertices);
-        std::erase_if(found.vertices, [&](Vertex v) { return weights[v] == 0; });
         state.search_part(part, found, turn.with(turn.report.inside(Weight{0})));
         state.improve(found.vertices, turn);
-        state.best.bound(std::max(state.best.value, found.upper_bound));
+        state.best.bound(found.upper_bound);
     }
 
   private:

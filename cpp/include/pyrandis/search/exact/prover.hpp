@@ -12,14 +12,16 @@ class Prover : public Step<Weight> {
   public:
     explicit Prover(State<Weight>& state) : Step<Weight>("branch", state) {}
 
+    /// The first subtrees are the largest, so a proof that has finished one is often in reach.
     [[nodiscard]] double claim() const override {
-        constexpr double few_vertices = 4;
-        if (state.few_candidates() || bound_is_near()) return 6;
-        return !state.instance.unit() && state.vertices_short() < few_vertices ? 3 : 0.05;
+        constexpr double on_trust = 0.1;  // Of all the work. More finishes more, and wastes more.
+        if (part_done_ > 0 || bound_is_near()) return 6;
+        const bool small = state.graph.n() <= max_bitset_capacity && state.made_of_cliques();
+        return (small || state.few_candidates()) && least_work() < on_trust * state.work ? 3 : 0.05;
     }
 
-    /// The subtree in hand is lost when a turn ends.
-    [[nodiscard]] double least_work() const override { return state.passes(40) + 2 * work_lost_; }
+    /// The subtree in hand is lost when a turn ends, so turns must not shrink.
+    [[nodiscard]] double least_work() const override { return state.passes(40) + next_turn_; }
 
     [[nodiscard]] double work_to_finish() const override {
         if (part_done_ == 0) return Budget::unlimited;
@@ -56,7 +58,7 @@ class Prover : public Step<Weight> {
     std::uint64_t first_ticket_ = 0;
     double part_done_ = 0;  ///< A rough estimate, from 0 to 1.
     double work_done_ = 0;
-    double work_lost_ = 0;  ///< That of the last turn, if it finished no subtree.
+    double next_turn_ = 0;
 };
 
 template <class Weight>
@@ -89,7 +91,7 @@ void Prover<Weight>::run(const Turn& turn) {
     }
     if (finished) best.upper_bound = best.value;
     const auto& last = *std::ranges::min_element(walkers, {}, &Walker<Weight>::ticket);
-    work_lost_ = last.ticket == first_ticket_ ? work : 0;
+    next_turn_ = last.ticket == first_ticket_ ? 2 * work : work;
     first_ticket_ = last.ticket;
     part_done_ = last.part_passed;
 }

@@ -87,6 +87,7 @@ class EdgeWeighting {
             keys_.raise(u, weight);
             if (keys_[u] < member) return;
             may_leave_[u] = 1;
+            work_ += 60;
             conflicts_.push_back({u, v, place(u, v), place(v, u)});
         });
     }

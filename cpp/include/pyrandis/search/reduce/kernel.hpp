@@ -34,14 +34,13 @@ namespace detail {
 
 /// Returns whether it is known that no set has more than half of the remaining vertices.
 template <class Weight>
-bool apply_reductions(Residual<Weight>& residual, Budget& budget) {
+bool apply_reductions(Residual<Weight>& residual, double least_credit, Budget& budget) {
     // The costly rules get this part of the stage's budget on trust, and more as vertices go. More
     // trust finds reductions that start late, and slows down random graphs, which have none.
     constexpr double trusted = 0.03;
     const auto allowance = [&] { return trusted + residual.part_removed() - budget.fraction(); };
     // The weighted rules can go on finding a little for a long time. So however large the budget,
     // each of their stages starts with a few passes of credit, and earns more by removals.
-    constexpr double least_credit = 1e6;
     constexpr double passes_on_credit = 100;
     constexpr double credit_per_removal = 1e5;
     const auto credit = [&] {
@@ -85,16 +84,19 @@ bool apply_reductions(Residual<Weight>& residual, Budget& budget) {
 
 /// Nothing if so little of a large graph goes that a copy is a waste.
 template <class Weight>
-std::optional<Kernel<Weight>> kernelize(const Instance<Weight>& instance, Budget& budget) {
+std::optional<Kernel<Weight>> kernelize(const Instance<Weight>& instance, const Turn& turn) {
     // What the reductions leave is for searching their kernel, however far they got.
     constexpr double reducing_share = 0.7;
     constexpr double negligible = 0.02;
+    // More delays easy proofs. But a step picks its part in the hope that the rules will crack it.
+    const double least_credit = turn.report.within_step ? 1e6 : 1e5;
 
+    Budget& budget = turn.budget;
     budget.spend_or_throw(instance.graph.n());
     Kernel<Weight> kernel;
     Residual residual(instance);
     kernel.crownless = budget.lend(budget.share(reducing_share), [&](Budget& share) {
-        return detail::apply_reductions(residual, share);
+        return detail::apply_reductions(residual, least_credit, share);
     });
     const bool idle = residual.n() > large_graph && residual.part_removed() < negligible;
     Splitter splitter;

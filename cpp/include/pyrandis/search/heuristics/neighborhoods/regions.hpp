@@ -103,9 +103,8 @@ class RegionSearch : public NeighborhoodSearch<Weight> {
         : NeighborhoodSearch<Weight>("regions", state, {8, 1.04, 0.85}) {}
 
     [[nodiscard]] double claim() const override {
-        constexpr double sparse_degree = 40;
-        if (state.graph.mean_degree() >= sparse_degree) return 0;
-        return state.short_cycles && !state.looks_random() ? 1 : state.instance.unit() ? 0 : 0.05;
+        if (state.short_cycles && !state.looks_random()) return 1;
+        return state.instance.unit() ? 0 : 0.05;
     }
 
   private:
