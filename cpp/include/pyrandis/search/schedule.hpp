@@ -60,7 +60,7 @@ class Schedule {
         double factor;
         double credit = 1;
         double saved = 0;
-        std::optional<double> rate{};  ///< At which its last turn narrowed the bracket.
+        std::optional<double> rate{};  ///< At which its last turn gained value.
 
         [[nodiscard]] double claim() const { return factor * step->claim(); }
     };
@@ -117,7 +117,7 @@ class Schedule {
         for (Entry& entry : entries_) {
             const double share = share_of(entry, trial);
             entry.saved += work * share / total;
-            if (share == 0 || entry.saved < entry.step->least_work()) continue;
+            if (share == 0 || entry.saved < std::min(entry.step->least_work(), left())) continue;
             give(entry, std::exchange(entry.saved, 0));
             played.push_back(&entry);
         }
@@ -144,15 +144,18 @@ class Schedule {
         }
     }
 
+    /// On a random graph it gets all that the others do not claim.
     [[nodiscard]] double long_anneal_share() {
         const Entry& anneal = entry_of("anneal");
         double others = 0;
         for (const Entry& entry : entries_) {
             if (&entry != &anneal && affordable(entry)) others += entry.claim();
         }
-        const bool leads = anneal.rate.value_or(1) > 0;
-        return std::max(1 / (1 + others),
-                        parameters_[leads ? "leading_anneal" : "trailing_anneal"]);
+        const double best_rate =
+            std::ranges::max_element(entries_, {}, &Entry::rate)->rate.value_or(0);
+        const bool leads = !anneal.rate || (*anneal.rate > 0 && *anneal.rate == best_rate);
+        const double share = parameters_[leads ? "leading_anneal" : "trailing_anneal"];
+        return state_.looks_random() ? std::max(share, 1 / (1 + others)) : share;
     }
 
     void give(Entry& entry, double work) {

@@ -66,7 +66,7 @@ void Prover<Weight>::run(const Turn& turn) {
     using namespace detail;
     Bracket<Weight>& best = state.best;
     const unsigned threads = state.proof_threads;
-    if (bound_is_near()) relax();
+    if (bound_is_near() && !state.few_candidates()) relax();  // Or the bit search is quicker.
     if (floor_ != best.value && part_done_ < worth_keeping) {
         floor_ = best.value;
         typical_weight_ = typical_weight(state.instance, best.vertices);
