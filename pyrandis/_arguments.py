@@ -78,7 +78,7 @@ def resolve_threads(threads: int | None) -> int:
 
 
 class Progress(Protocol):
-    def __call__(self, fraction: float, best: float | None, /) -> object: ...
+    def __call__(self, fraction: float, best: Any, /) -> object: ...
 
 
 @contextmanager

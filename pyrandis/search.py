@@ -62,7 +62,7 @@ class Solution:
         """Versions before 0.3.0 stored no ledger, and 0.1.0 no mask and only the last bound."""
         is_cover = state["lower_bound"] != state["weight"]
         last_bound = [state["seconds"], state["lower_bound" if is_cover else "upper_bound"]]
-        unknown = {"mask": None, "stopped": None, "steps": []}
+        unknown: dict[str, Any] = {"mask": None, "stopped": None, "steps": []}
         vars(self).update({**unknown, "bound_trace": np.array([last_bound], float), **state})
 
 
@@ -118,7 +118,7 @@ def solve(
         method: auto, exact, anneal, greedy, min-degree or karp-sipser.
         time_limit: Seconds for the whole call. Without it the amount of work is fixed, and so
             seed and threads fix the result; "exact" runs to its proof.
-        effort: Scales that amount of work, which by default takes seconds.
+        effort: Scales that amount of work, which by default takes a second or so.
         threads: Defaults to all cores.
         start: An independent set; the result is at least as good.
         include: Vertices that the set must have.

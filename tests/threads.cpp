@@ -6,7 +6,7 @@
 #include "pyrandis/gibbs/sample.hpp"
 #include "pyrandis/gibbs/tempering.hpp"
 #include "pyrandis/models/uniform.hpp"
-#include "pyrandis/search/solve.hpp"
+#include "pyrandis/search/clique.hpp"
 
 using namespace pyrandis;
 
@@ -42,6 +42,10 @@ void searches() {
         run(80'000, 200'000, false, {.method = Method::anneal, .effort = 0.02, .threads = threads})
                 .value > 34'000,
         "a shared anneal");
+    Control control;
+    const Graph graph = gnm(1000, 100'000, 1, control);
+    check(max_clique(graph, {.method = Method::exact, .threads = threads}, control).optimal(),
+          "a shared proof of a clique");
 }
 
 void a_team_survives_a_throw() {
