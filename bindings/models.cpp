@@ -76,7 +76,8 @@ void bind_models(py::module_& module) {
     module.def("from_points", [](const PointArray& array, double radius, double rounding) {
         const Points points{static_cast<std::size_t>(array.shape(1)),
                             {array.data(), array.data() + array.size()}};
-        return run([&](Control& control) { return from_points(points, radius, control, rounding); });
+        return run(
+            [&](Control& control) { return from_points(points, radius, control, rounding); });
     });
 }
 
