@@ -2,9 +2,61 @@
 #pragma once
 
 #include "pyrandis/core/bitset.hpp"
+#include "pyrandis/core/cpu.hpp"
 #include "pyrandis/core/graph.hpp"
 
 namespace pyrandis {
+namespace detail {
+
+/// Puts last a vertex of greatest degree, and so on among the rest. A row has so many words.
+[[gnu::noinline]] inline Vertices order_by_degree(std::span<const std::uint64_t> rows,
+                                                  std::size_t words) {
+    // A key holds the degree, and below it the vertex, so that one maximum finds both.
+    constexpr std::int32_t edge = max_bitset_capacity;
+    Vertices order(rows.size() / words);
+    std::vector<std::int32_t> keys((order.size() + 31) / 32 * 32, -1);
+    dispatch([&](auto) {
+        for (std::size_t v = 0; v < order.size(); ++v) {
+            keys[v] = edge - 1 - static_cast<std::int32_t>(v);
+            for (const std::uint64_t word : rows.subspan(v * words, words))
+                keys[v] += edge * std::popcount(word);
+        }
+        for (std::size_t place = order.size(); place-- > 0;) {
+            std::int32_t greatest = 0;
+            for (const std::int32_t key : keys) greatest = std::max(greatest, key);
+            const Vertex v = order[place] = edge - 1 - greatest % edge;
+            keys[v] = -1;
+            for (std::size_t first = 0; first < keys.size(); first += 32) {
+                const auto neighbors =
+                    static_cast<std::int32_t>(rows[v * words + first / 64] >> first % 64);
+                for (unsigned i = 0; i < 32; ++i) keys[first + i] -= edge * (neighbors >> i & 1);
+            }
+        }
+    });
+    return order;
+}
+
+/// Transposes, in each word of the rows, the square of 64 by 64 bits: it exchanges the corners of
+/// ever smaller squares.
+template <class Set>
+void transpose(std::array<Set, 64>& rows) {
+    std::uint64_t mask = 0xffffffff;
+    for (unsigned side = 32; side > 0; side /= 2, mask ^= mask << side) {
+        for (unsigned i = 0; i < 64; i = (i + side + 1) & ~side) {
+            Set upper = rows[i];
+            Set lower = rows[i + side];
+            for (std::size_t w = 0; w < upper.words.size(); ++w) {
+                const std::uint64_t unlike = (upper.words[w] >> side ^ lower.words[w]) & mask;
+                upper.words[w] ^= unlike << side;
+                lower.words[w] ^= unlike;
+            }
+            rows[i] = upper;
+            rows[i + side] = lower;
+        }
+    }
+}
+
+}  // namespace detail
 
 /// A graph whose vertex v is known outside as names[v].
 template <class Set>
@@ -36,44 +88,30 @@ struct BitGraph {
 
     [[nodiscard]] Set all() const { return Set::below(static_cast<unsigned>(names.size())); }
 
-    /// The graph that `kept` induces, numbered so that each vertex has the greatest degree among
-    /// those up to it. A greedy cover then leaves out the vertices that are best to branch on.
+    /// The graph that `kept` induces, in the same order.
     template <class Narrow>
-    [[nodiscard]] BitGraph<Narrow> reordered(const Set& kept) const {
-        return renumbered<Narrow>(kept, by_degree(kept));
+    [[nodiscard]] BitGraph<Narrow> induced(const Set& kept) const {
+        Vertices order;
+        order.reserve(Narrow::capacity);
+        kept.for_each([&](unsigned v) { order.push_back(v); });
+        return renumbered<Narrow>(order);
     }
 
-    /// As `reordered`, with weights by name: each vertex is compatible with the least weight.
-    template <class Narrow, class Weight>
-    [[nodiscard]] BitGraph<Narrow> reordered(const Set& kept,
-                                             std::span<const Weight> weights) const {
-        return renumbered<Narrow>(kept,
-                                  weights.empty() ? by_degree(kept) : by_weight(kept, weights));
+    /// The same graph, numbered so that each vertex has the greatest degree among those up to it. A
+    /// greedy cover then leaves out the vertices that are best to branch on. With weights, by name,
+    /// each is compatible with the least weight.
+    template <class Weight = std::int64_t>
+    [[nodiscard]] BitGraph reordered(std::span<const Weight> weights = {}) const {
+        if (!weights.empty()) return renumbered<Set>(by_weight(weights));
+        constexpr std::size_t words = Set::capacity / 64;
+        const auto* const rows = reinterpret_cast<const std::uint64_t*>(adjacency.data());
+        return renumbered<Set>(detail::order_by_degree({rows, words * names.size()}, words));
     }
 
   private:
-    [[nodiscard, gnu::noinline]] Vertices by_degree(const Set& kept) const {
-        std::vector<std::int16_t> degrees(names.size(), -1);
-        kept.for_each([&](unsigned v) {
-            degrees[v] = static_cast<std::int16_t>((adjacency[v] & kept).size());
-        });
-        Vertices order(kept.size());
-        Set rest = kept;
-        for (std::size_t place = order.size(); place-- > 0;) {
-            std::int16_t most = 0;
-            for (const std::int16_t degree : degrees) most = std::max(most, degree);
-            const Vertex v = order[place] =
-                static_cast<Vertex>(std::ranges::find(degrees, most) - degrees.begin());
-            degrees[v] = -1;
-            rest.erase(v);
-            (adjacency[v] & rest).for_each([&](unsigned u) { --degrees[u]; });
-        }
-        return order;
-    }
-
     template <class Weight>
-    [[nodiscard, gnu::noinline]] Vertices by_weight(const Set& kept,
-                                                    std::span<const Weight> weights) const {
+    [[nodiscard, gnu::noinline]] Vertices by_weight(std::span<const Weight> weights) const {
+        const Set kept = all();
         std::vector<double> own(names.size());
         std::vector<double> compatible(names.size());
         Vertices order;
@@ -98,19 +136,19 @@ struct BitGraph {
         return order;
     }
 
+    /// The matrix is symmetric, so picking rows, transposing and picking again picks the columns
+    /// too.
     template <class Narrow>
-    [[nodiscard, gnu::noinline]] BitGraph<Narrow> renumbered(const Set& kept,
-                                                             const Vertices& order) const {
-        BitGraph<Narrow> result{std::vector<Narrow>(order.size()), Vertices(order.size())};
-        std::vector<std::uint16_t> numbers(names.size());
-        for (std::size_t place = 0; place < order.size(); ++place) {
-            numbers[order[place]] = static_cast<std::uint16_t>(place);
-            result.names[place] = names[order[place]];
-        }
-        for (const Vertex v : order) {
-            (adjacency[v] & kept).for_each([&](unsigned u) {
-                result.adjacency[numbers[v]].insert(numbers[u]);
-            });
+    [[nodiscard, gnu::noinline]] BitGraph<Narrow> renumbered(const Vertices& order) const {
+        BitGraph<Narrow> result{std::vector<Narrow>(order.size()), order};
+        for (Vertex& v : result.names) v = names[v];
+        for (std::size_t first = 0; first < order.size(); first += 64) {
+            std::array<Set, 64> rows;
+            for (std::size_t i = 0; i < rows.size(); ++i)
+                rows[i] = first + i < order.size() ? adjacency[order[first + i]] : Set{};
+            detail::transpose(rows);
+            for (std::size_t place = 0; const Vertex v : order)
+                result.adjacency[place++].words[first / 64] = rows[v % 64].words[v / 64];
         }
         return result;
     }

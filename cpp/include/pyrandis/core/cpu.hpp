@@ -5,6 +5,7 @@
 #include <array>
 #include <cstdint>
 #include <cstdlib>
+#include <cstring>
 #include <string_view>
 
 #include "pyrandis/core/error.hpp"
@@ -26,6 +27,13 @@ enum class Variant : std::uint8_t { plain, neon, avx2, avx512 };
 inline constexpr std::array<std::string_view, 4> variant_names{"plain", "neon", "avx2", "avx512"};
 
 struct Plain {
+    /// The widest vector, for code that works alike on one word and on several.
+#ifdef __GNUC__
+    using Words [[gnu::vector_size(16)]] = std::uint64_t;
+#else
+    using Words = std::uint64_t;
+#endif
+
     /// Bit i says whether bytes[i] <= limit, for 64 bytes and a limit below 128.
     static std::uint64_t at_most(const std::uint8_t* bytes, std::uint8_t limit) {
         constexpr std::uint64_t ones = 0x0101010101010101;
@@ -39,10 +47,26 @@ struct Plain {
         }
         return mask;
     }
+
+    /// Adds `step` to each of 64 bytes whose bit is in the mask.
+    static void add_where(std::uint8_t* bytes, std::uint64_t mask, std::int8_t step) {
+        static constexpr auto spread = [] {
+            std::array<std::array<std::uint8_t, 8>, 256> table{};
+            for (unsigned i = 0; i < 8 * table.size(); ++i)
+                table[i / 8][i % 8] = (i / 8 >> i % 8 & 1) * 255;
+            return table;
+        }();
+        std::array<std::uint8_t, 64> flags;
+        for (int part = 0; part < 64; part += 8)
+            std::memcpy(&flags[part], spread[mask >> part & 255].data(), 8);
+        for (int i = 0; i < 64; ++i) bytes[i] += flags[i] & step;
+    }
 };
 
 #ifdef PYRANDIS_AVX2
 struct Avx2 {
+    using Words [[gnu::vector_size(32)]] = std::uint64_t;
+
     [[PYRANDIS_AVX2]] static std::uint64_t at_most(const std::uint8_t* bytes, std::uint8_t limit) {
         const __m256i limits = _mm256_set1_epi8(static_cast<char>(limit));
         std::uint64_t mask = 0;
@@ -55,6 +79,23 @@ struct Avx2 {
         return mask;
     }
 
+    [[PYRANDIS_AVX2]] static void add_where(std::uint8_t* bytes, std::uint64_t mask,
+                                            std::int8_t step) {
+        constexpr std::int64_t ones = 0x0101010101010101;
+        const __m256i bits = _mm256_set1_epi64x(static_cast<std::int64_t>(0x8040201008040201));
+        const __m256i masks = _mm256_set1_epi64x(static_cast<std::int64_t>(mask));
+        for (std::int64_t half = 0; half < 2; ++half) {
+            const __m256i sources =
+                _mm256_setr_epi64x(4 * half * ones, (4 * half + 1) * ones, (4 * half + 2) * ones,
+                                   (4 * half + 3) * ones);
+            const __m256i flags =
+                _mm256_cmpeq_epi8(_mm256_shuffle_epi8(masks, sources) & bits, bits);
+            auto* const place = reinterpret_cast<__m256i*>(bytes) + half;
+            _mm256_storeu_si256(
+                place, _mm256_add_epi8(_mm256_loadu_si256(place), flags & _mm256_set1_epi8(step)));
+        }
+    }
+
     template <class Body>
     [[PYRANDIS_AVX2, gnu::flatten]] static auto run(Body& body) {
         return body(Avx2{});
@@ -62,10 +103,19 @@ struct Avx2 {
 };
 
 struct Avx512 {
+    using Words [[gnu::vector_size(64)]] = std::uint64_t;
+
     [[PYRANDIS_AVX512]] static std::uint64_t at_most(const std::uint8_t* bytes,
                                                      std::uint8_t limit) {
         return _mm512_cmple_epu8_mask(_mm512_loadu_si512(bytes),
                                       _mm512_set1_epi8(static_cast<char>(limit)));
+    }
+
+    [[PYRANDIS_AVX512]] static void add_where(std::uint8_t* bytes, std::uint64_t mask,
+                                              std::int8_t step) {
+        const __m512i values = _mm512_loadu_si512(bytes);
+        _mm512_storeu_si512(bytes,
+                            _mm512_mask_add_epi8(values, mask, values, _mm512_set1_epi8(step)));
     }
 
     template <class Body>
@@ -76,7 +126,7 @@ struct Avx512 {
 #endif
 
 #ifdef PYRANDIS_NEON
-struct Neon {
+struct Neon : Plain {
     /// Each byte that passes keeps its own bit, and three rounds of pairwise sums gather them.
     static std::uint64_t at_most(const std::uint8_t* bytes, std::uint8_t limit) {
         const uint8x16_t bits = vreinterpretq_u8_u64(vdupq_n_u64(0x8040201008040201));

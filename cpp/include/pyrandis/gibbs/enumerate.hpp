@@ -52,7 +52,7 @@ class BoundedListing final : public SetStream {
   public:
     BoundedListing(const Graph& graph, unsigned k) : k_(k) {
         const auto matrix = BitGraph<Set>::of(graph);
-        graph_ = matrix.template reordered<Set>(matrix.all());
+        graph_ = matrix.reordered();
         descend(graph_.all());
     }
 

@@ -128,7 +128,7 @@ class Expander {
         budget_.lend(budget_.share(part), [&](Budget& share) {
             with_width<2, max_proof_vertices / 64>(graph_.n(), [&]<class Set>(Set) {
                 const auto whole = BitGraph<Set>::of(graph_);
-                const auto matrix = whole.template reordered<Set>(whole.all());
+                const auto matrix = whole.reordered();
                 Set sigma{};
                 for (Vertex v = 0; v < graph_.n(); ++v) {
                     if (in_sigma_[matrix.names[v]] != 0) sigma.insert(v);

@@ -58,12 +58,12 @@ class CliqueSearch {
     [[nodiscard]] bool open() const { return !best_.optimal() && !turn_.budget.exhausted(); }
 
     void order(Budget& budget) {
-        const Degeneracy& degeneracy = degeneracy_.emplace(instance_.graph, budget);
+        degeneracy_ = std::make_unique<Degeneracy>(instance_.graph, budget);
         Vertices depths(instance_.graph.n());
-        for (Vertex depth = instance_.graph.n(); const Vertex v : degeneracy.order)
+        for (Vertex depth = instance_.graph.n(); const Vertex v : degeneracy_->order)
             depths[v] = depth--;
         best_.improve(instance_, greedy_clique(instance_, [&](Vertex v) { return depths[v]; }));
-        proof_.emplace(instance_, degeneracy, best_);
+        proof_ = std::make_unique<CliqueProof<Weight>>(instance_, *degeneracy_, best_);
     }
 
     /// Returns an estimate of the work that the proof still needs.
@@ -125,8 +125,8 @@ class CliqueSearch {
     Bracket<Weight>& best_;
     const SolveOptions& options_;
     Turn turn_;
-    std::optional<Degeneracy> degeneracy_;
-    std::optional<CliqueProof<Weight>> proof_;
+    std::unique_ptr<Degeneracy> degeneracy_;
+    std::unique_ptr<CliqueProof<Weight>> proof_;
 };
 
 template <class Weight>

@@ -12,10 +12,12 @@
 #include "pyrandis/search/exact/prover.hpp"
 #include "pyrandis/search/exact/tree_search.hpp"
 #include "pyrandis/search/heuristics/anneal.hpp"
+#include "pyrandis/search/heuristics/beliefs.hpp"
 #include "pyrandis/search/heuristics/kick_search.hpp"
 #include "pyrandis/search/heuristics/local_search.hpp"
 #include "pyrandis/search/heuristics/neighborhoods/regions.hpp"
 #include "pyrandis/search/heuristics/neighborhoods/subgraphs.hpp"
+#include "pyrandis/search/heuristics/partition_search.hpp"
 #include "pyrandis/search/heuristics/penalty_search.hpp"
 
 namespace pyrandis::detail {
@@ -27,9 +29,9 @@ class Schedule {
     Schedule(State<Weight>& state, const Turn& turn)
         : state_(state), parameters_(state.parameters), turn_(turn) {
         // In the order of each round. The anneal starts afresh, and so is judged last.
-        enlist<Dual<Weight>, CoreProof<Weight>, TreeSearch<Weight>, Prover<Weight>, LocalSearch,
-               KickSearch<Weight>, PenaltySearch, PeelingSearch, ReducingSearch,
-               RegionSearch<Weight>, Anneal<Weight>>();
+        enlist<PartitionSearch, Dual<Weight>, CoreProof<Weight>, TreeSearch<Weight>, Prover<Weight>,
+               Beliefs, LocalSearch, KickSearch<Weight>, PenaltySearch<Weight>, PeelingSearch,
+               ReducingSearch, RegionSearch<Weight>, Anneal<Weight>>();
     }
 
     /// If `exact`, the trials never end.

@@ -56,6 +56,13 @@ struct State {
                clique_size * (1 + gap()) * static_cast<double>(best.vertices.size()) < graph.n();
     }
 
+    /// Whether the set misses only a few of those cliques, as for a satisfiable formula. A local
+    /// search that meets the bound would then end the search.
+    [[nodiscard]] bool nearly_covered() const {
+        constexpr double few = 3.5;
+        return made_of_cliques() && vertices_short() < few;
+    }
+
     [[nodiscard]] bool looks_random() const {
         return (reduced_from_random || (!short_cycles && !hubs)) && !made_of_cliques();
     }
@@ -104,13 +111,13 @@ class Step {
 template <class Walker>
 class Walkers {
   public:
-    /// Returns the best set of walk(walker, turn). A new walker comes from begin().
+    /// Returns the best set of walk(walker, turn). A new walker comes from begin(budget).
     template <class Weight, class Begin, class Walk>
     Vertices run(const State<Weight>& state, const Turn& turn, Begin begin, Walk walk) {
         if (state.best.value > reached_) walkers_.clear();
         walkers_.resize(turn.threads);
         Vertices found = best_of(state.instance, turn, [&](unsigned index, const Turn& own) {
-            if (!walkers_[index]) walkers_[index] = std::make_unique<Walker>(begin());
+            if (!walkers_[index]) walkers_[index] = std::make_unique<Walker>(begin(own.budget));
             return walk(*walkers_[index], own);
         });
         reached_ = std::max<Wide>(state.best.value, state.instance.total(found));

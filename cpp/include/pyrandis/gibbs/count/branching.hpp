@@ -16,7 +16,7 @@ class Branching {
     /// The graph's vertex v is names[v] in the circuit.
     Branching(const BitGraph<Set>& graph, std::span<const Vertex> names, Circuit& circuit,
               const Control& control)
-        : graph_(graph.template reordered<Set>(graph.all())), circuit_(circuit), control_(control) {
+        : graph_(graph.reordered()), circuit_(circuit), control_(control) {
         for (Vertex& name : graph_.names) name = names[name];
     }
 

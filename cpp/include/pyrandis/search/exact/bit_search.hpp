@@ -4,6 +4,7 @@
 #include "pyrandis/core/bit_graph.hpp"
 #include "pyrandis/core/cover.hpp"
 #include "pyrandis/search/bounds/weighted_cover.hpp"
+#include "pyrandis/search/exact/lane_search.hpp"
 #include "pyrandis/search/exact/sharing.hpp"
 
 namespace pyrandis::detail {
@@ -64,8 +65,10 @@ class BitSearch {
     template <class Wider>
     static void run(const BitGraph<Wider>& wider, const Wider& candidates, Weight value,
                     Goal<Weight>& goal, double part, Descent<Weight>& descent) {
-        BitSearch search(wider.template reordered<Set>(candidates, descent.weights), descent);
-        descent.budget.spend(2 * wider.names.size() * candidates.size());
+        BitSearch search(wider.template induced<Set>(candidates).reordered(descent.weights),
+                         descent);
+        descent.budget.spend((descent.weights.empty() ? 1 : 2) * wider.names.size() *
+                             candidates.size());
         search.search(search.bits_.graph.all(), value, goal, part, false);
     }
 
@@ -100,6 +103,11 @@ class BitSearch {
                         BitSearch<Narrow, Weight>::run(bits_.graph, candidates, value, goal, part,
                                                        descent_);
                 });
+        }
+        if constexpr (std::is_integral_v<Weight>) {
+            if (bits_.weights.empty() && goal.walker == nullptr &&
+                LaneSearch::refutes(bits_.graph, candidates, branching, limit, budget_))
+                return;
         }
         const double with_vertex =
             goal.walker != nullptr ? part_with_vertex(depth + 1, candidates.size()) : 0;

@@ -103,7 +103,7 @@ Vertices anneal_sparse(const Graph& graph, const Layout& layout, const Bracket<>
 
 inline Vertices anneal_lone_states(const Graph& graph, const Bracket<>& start,
                                    const Cooling& schedule, const Turn& turn) {
-    if (DenseState::suits(graph)) {
+    if (Counters::by_matrix(graph)) {
         return cool_replicas(graph, start, schedule, turn, [&](Budget& share) {
             return DenseState(graph, start.vertices, share);
         });

@@ -142,7 +142,9 @@ class KickSearch : public Step<Weight> {
     }
 
     void run(const Turn& turn) override {
-        const auto begin = [&] { return detail::Kicker(state.instance, state.best.vertices); };
+        const auto begin = [&](Budget&) {
+            return detail::Kicker(state.instance, state.best.vertices);
+        };
         const auto walk = [&](auto& walker, const Turn& own) {
             return walker.run(state.best, own);
         };

@@ -159,16 +159,15 @@ class LocalSearch : public Step<> {
         return !state.looks_random() ? 1 : state.few_candidates() ? 0.3 : 0.02;
     }
 
-    /// Where the set misses only a few cliques of a cover, as for a satisfiable formula, meeting
-    /// the bound would end the search, and this step is the quickest to do so.
     [[nodiscard]] double work_to_finish() const override {
-        constexpr double few = 3.5;
-        return state.made_of_cliques() && state.vertices_short() < few ? 0 : Budget::unlimited;
+        return state.nearly_covered() ? 0 : Budget::unlimited;
     }
 
     void run(const Turn& turn) override {
         const Bracket<>& best = state.best;
-        const auto begin = [&] { return detail::EdgeWeighting(state.graph, best.vertices); };
+        const auto begin = [&](Budget&) {
+            return detail::EdgeWeighting(state.graph, best.vertices);
+        };
         const auto walk = [&](auto& walker, const Turn& own) {
             return walker.run(best.upper_bound, own);
         };

@@ -5,119 +5,121 @@
 // Penalties on the vertices of each local optimum make the search try all vertices equally often.
 #pragma once
 
-#include "pyrandis/core/cpu.hpp"
+#include "pyrandis/search/heuristics/counters.hpp"
 #include "pyrandis/search/step.hpp"
 
 namespace pyrandis {
 namespace detail {
 
-/// Each step reads all vertices, so it is for small graphs.
+/// Each step reads all vertices, so it is for small graphs. The moves take no notice of weights,
+/// which only decide which set is kept.
 class Penalties {
   public:
-    explicit Penalties(const Graph& graph)
-        : graph_(graph),
-          blockers_((graph.n() + 63) / 64 * 64, 2),
-          used_(blockers_.size() / 64),
-          penalties_(graph.n()) {
-        std::fill_n(blockers_.begin(), graph.n(), 0);
-    }
+    Penalties(const Graph& graph, Budget& budget)
+        : counters_(graph, budget), used_(counters_.members().size()), penalties_(graph.n()) {}
 
-    template <class Isa>
-    Vertices run(const Bracket<>& start, const Turn& turn) {
-        Random& random = turn.random;
-        Budget& budget = turn.budget;
-        Vertices best = start.vertices;
-        for (std::uint64_t round = 1; std::ssize(best) < start.upper_bound && !budget.exhausted();
-             ++round) {
+    /// Builds a set around the vertex that joined last, until no move is left.
+    const Vertices& round(Random& random, Budget& budget) {
+        return *dispatch([&]<class Isa>(Isa) {
+            restart<Isa>();
             // It adds a vertex or else swaps one, each vertex at most once in a round.
-            for (std::size_t swaps = 0;
-                 swaps <= chosen_.size() && budget.spend(100 + graph_.n());) {
+            for (std::size_t swaps = 0; swaps <= chosen_.size() && chosen_.size() < max_size;) {
                 Vertex v = least_penalised<Isa>(0, random);
                 if (v == no_vertex) v = least_penalised<Isa>(1, random);
                 if (v == no_vertex) break;
-                swaps +=
-                    remove_if([&](Vertex u) { return blockers_[v] != 0 && graph_.adjacent(v, u); });
+                if (counters_[v] > 0) {
+                    counters_.for_each_member_near(v, [&](Vertex u) {
+                        std::erase(chosen_, u);
+                        work_ += counters_.toggle<Isa>(u);
+                    });
+                    ++swaps;
+                }
                 chosen_.push_back(v);
                 used_[v / 64] |= std::uint64_t{1} << (v % 64);
-                shift(v, +1);
-                if (chosen_.size() > best.size()) turn.reach((best = chosen_).size());
+                work_ += 80 + counters_.toggle<Isa>(v);
             }
-            for (const Vertex v : chosen_) ++penalties_[v];
-            // Forgetting at this rate leaves most vertices with some penalty.
-            if (round % (1 + graph_.n() / (1 + best.size())) == 0) {
-                for (Vertex& penalty : penalties_) penalty -= penalty > 0 ? 1 : 0;
-            }
-            remove_if([last = chosen_.empty() ? no_vertex : chosen_.back()](Vertex u) {
-                return u != last;
-            });
-            std::ranges::fill(used_, 0);
-            for (const Vertex v : chosen_) used_[v / 64] |= std::uint64_t{1} << (v % 64);
-        }
-        return best;
+            budget.spend(std::exchange(work_, 0));
+            return &chosen_;
+        });
     }
 
+  private:
     /// Counters are bytes, so sets must stay smaller than this.
     static constexpr std::size_t max_size = 255;
+    /// Penalties fade once they have been given so many times to each vertex. More spreads the
+    /// search more evenly, and follows the degrees less.
+    static constexpr double fading = 1;
 
-  private:
+    template <class Isa>
+    void restart() {
+        if (chosen_.empty()) return;
+        for (const Vertex v : chosen_) ++penalties_[v];
+        given_ += static_cast<double>(chosen_.size());
+        if (given_ > fading * static_cast<double>(penalties_.size())) {
+            given_ = 0;
+            for (Vertex& penalty : penalties_) penalty -= penalty > 0 ? 1 : 0;
+        }
+        const Vertex last = chosen_.back();
+        counters_.clear();
+        work_ += 100 + 2 * counters_.toggle<Isa>(last);
+        chosen_.assign(1, last);
+        used_ = counters_.members();
+    }
+
     /// Among the unused vertices with at most this many neighbours in the set; ties fall at random.
     template <class Isa>
-    Vertex least_penalised(std::uint8_t most, Random& random) const {
+    Vertex least_penalised(std::uint8_t most, Random& random) {
         constexpr int tie_bits = 12;
+        const std::uint64_t salt = random.word() | 1;
         std::uint64_t least = ~std::uint64_t{0};
-        for (std::size_t block = 0; block < used_.size() && chosen_.size() < max_size; ++block) {
-            for (auto mask = Isa::at_most(&blockers_[64 * block], most) & ~used_[block]; mask != 0;
-                 mask &= mask - 1) {
-                const std::uint64_t v = 64 * block + std::countr_zero(mask);
-                const std::uint64_t tie_break = random.word() >> (64 - tie_bits);
+        for (std::size_t block = 0; block < used_.size(); ++block) {
+            const Bitset<1> open{Isa::at_most(counters_.from(64 * block), most) & ~used_[block]};
+            work_ += 3 + 4 * open.size();
+            open.for_each([&](unsigned bit) {
+                const std::uint64_t v = 64 * block + bit;
+                const std::uint64_t tie_break = (v + 1) * salt >> (64 - tie_bits);
                 const std::uint64_t rank = std::uint64_t{penalties_[v]} << tie_bits | tie_break;
                 least = std::min(least, rank << 32 | v);
-            }
+            });
         }
         return static_cast<Vertex>(least);
     }
 
-    template <class Leaves>
-    std::size_t remove_if(Leaves leaves) {
-        return std::erase_if(chosen_, [&](Vertex u) {
-            const bool leaving = leaves(u);
-            if (leaving) shift(u, -1);
-            return leaving;
-        });
-    }
-
-    void shift(Vertex v, int change) {
-        std::uint8_t* const blockers = blockers_.data();
-        for (const Vertex u : graph_.neighbors(v)) blockers[u] += change;
-    }
-
-    const Graph& graph_;
-    Buffer<std::uint8_t> blockers_;
-    std::vector<std::uint64_t> used_;  ///< It includes the members.
+    Counters counters_;
+    Buffer<std::uint64_t> used_;  ///< It includes the members.
     Vertices penalties_;
     Vertices chosen_;
+    double given_ = 0;
+    std::uint64_t work_ = 0;
 };
 
 }  // namespace detail
 
-class PenaltySearch : public Step<> {
+template <class Weight>
+class PenaltySearch : public Step<Weight> {
   public:
-    explicit PenaltySearch(State<>& state) : Step("penalties", state) {}
+    explicit PenaltySearch(State<Weight>& state) : Step<Weight>("penalties", state) {}
 
-    [[nodiscard]] double claim() const override {
-        return state.instance.unit() && state.few_candidates() ? 0.5 : 0;
-    }
+    /// Among so few candidates the other searches soon have all that they can find.
+    [[nodiscard]] double claim() const override { return state.few_candidates() ? 3 : 0; }
 
     void run(const Turn& turn) override {
-        const auto begin = [&] { return detail::Penalties(state.graph); };
-        const auto walk = [&](auto& walker, const Turn& own) {
-            return dispatch(
-                [&]<class Isa>(Isa) { return walker.template run<Isa>(state.best, own); });
+        const auto begin = [&](Budget& budget) { return detail::Penalties(state.graph, budget); };
+        const auto walk = [&](detail::Penalties& walker, const Turn& own) {
+            Bracket<Weight> best = state.best;
+            while (!best.optimal() && !own.budget.exhausted()) {
+                const Vertices& set = walker.round(own.random, own.budget);
+                if (state.instance.total(set) > best.value)
+                    own.reach(best.improve(state.instance, set));
+            }
+            return best.vertices;
         };
         state.improve(walkers_.run(state, turn, begin, walk), turn);
     }
 
   private:
+    using Step<Weight>::state;
+
     Walkers<detail::Penalties> walkers_;
 };
 

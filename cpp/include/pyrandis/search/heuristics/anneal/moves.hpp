@@ -11,11 +11,9 @@
 #include <cstdint>
 
 #include "pyrandis/core/random.hpp"
+#include "pyrandis/search/heuristics/counters.hpp"
 
 namespace pyrandis::detail {
-
-/// The counter of a slot that holds no vertex: too high for the slot ever to move.
-inline constexpr std::uint8_t vacant = 100;
 
 /// Counters are bytes, which wrap. A vertex of this degree or more is recounted before it moves.
 inline constexpr unsigned counter_range = 256;

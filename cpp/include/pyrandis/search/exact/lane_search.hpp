@@ -1,0 +1,129 @@
+// Branch and bound on a stack of subproblems, which are bounded a batch at a time.
+#pragma once
+
+#include "pyrandis/core/bit_graph.hpp"
+#include "pyrandis/search/exact/lane_cover.hpp"
+
+namespace pyrandis::detail {
+
+/// It only says whether there is a better set. That is rare, and the caller then looks for it.
+class LaneSearch {
+  public:
+    using Set = LaneCover::Set;
+
+    /// Whether it proves that no independent set has more than `limit` of the candidates, given
+    /// that each would have one of `branching`. It declines what the bound of one at a time does
+    /// sooner.
+    template <class Wider>
+    static bool refutes(const BitGraph<Wider>& graph, const Wider& candidates,
+                        const Wider& branching, std::int64_t limit, Budget& budget) {
+        const unsigned n = candidates.size();
+        if (limit > LaneCover::max_limit || n > Set::capacity ||
+            n < least_clique * static_cast<double>(limit) || limit < 2 ||
+            branching.size() < least_children ||
+            (candidates - graph.adjacency[branching.last()]).size() > largest_child)
+            return false;
+        Set renumbered{};
+        unsigned place = 0;
+        candidates.for_each([&](unsigned v) { renumbered.assign(place++, branching.contains(v)); });
+        return refutes(graph.template induced<Set>(candidates).adjacency, renumbered,
+                       static_cast<unsigned>(limit), budget);
+    }
+
+  private:
+    /// Among smaller cliques the MaxSAT step saves more than the lanes do.
+    static constexpr double least_clique = 4.5;
+    /// Fewer leave the lanes empty.
+    static constexpr unsigned least_children = 3;
+    /// A larger one fills batches by itself, and each costs the square of the vertices in play.
+    static constexpr unsigned largest_child = 110;
+
+    struct Node {
+        Set candidates;
+        unsigned limit;  ///< Only a set of more candidates than this matters.
+    };
+
+    LaneSearch(std::span<const Set> adjacency, Budget& budget)
+        : adjacency_(adjacency), cover_(adjacency), budget_(budget) {
+        stack_.reserve(adjacency.size());
+    }
+
+    [[gnu::noinline]] static bool refutes(std::span<const Set> adjacency, const Set& branching,
+                                          unsigned limit, Budget& budget) {
+        budget.spend(adjacency.size() * adjacency.size() / 2);
+        return dispatch([&]<class Isa>(Isa) {
+            LaneSearch search(adjacency, budget);
+            search.branch({Set::below(static_cast<unsigned>(adjacency.size())), limit}, branching);
+            return search.run<typename Isa::Words>();
+        });
+    }
+
+    template <class Words>
+    bool run() {
+        while (!stack_.empty() && !found_ && !budget_.exhausted()) {
+            if (fit<std::uint8_t>())
+                expand<Words, std::uint8_t>();
+            else if (fit<std::uint16_t>())
+                expand<Words, std::uint16_t>();
+            else
+                expand<Words, std::uint32_t>();
+        }
+        return stack_.empty() && !found_;
+    }
+
+    void branch(Node node, const Set& branching) {
+        if (node.limit == 0) {
+            found_ = true;
+            return;
+        }
+        node.candidates -= branching;
+        branching.for_each([&](unsigned v) {
+            stack_.push_back({node.candidates - adjacency_[v], node.limit - 1});
+            node.candidates.insert(v);
+        });
+    }
+
+    template <class Lane>
+    [[nodiscard]] std::span<const Node> top() const {
+        return std::span(stack_).last(
+            std::min<std::size_t>(stack_.size(), LaneCover::Batch<Lane>::lanes));
+    }
+
+    /// Narrower lanes take more subproblems at once.
+    template <class Lane>
+    [[nodiscard]] bool fit() const {
+        return std::ranges::all_of(top<Lane>(), [](const Node& node) {
+            return node.limit <= LaneCover::Batch<Lane>::bits;
+        });
+    }
+
+    template <class Words, class Lane>
+    void expand() {
+        const auto taken = top<Lane>();
+        Set all{};
+        for (const Node& node : taken) all |= node.candidates;
+        const unsigned n = all.any() ? all.last() + 1 : 0;
+        const unsigned words = (n + 63) / 64;
+        LaneCover::Batch<Lane> batch;
+        for (unsigned lane = 0; lane < taken.size(); ++lane)
+            batch.put(lane, taken[lane].candidates, taken[lane].limit, words);
+        for (auto lane = static_cast<unsigned>(taken.size()); lane < batch.lanes; ++lane)
+            batch.put(lane, {}, 0, words);
+        cover_.cover<Words>(batch, n);
+        budget_.spend(1000 + n * n / 8);
+
+        const Bitset<1> open = batch.occupied(words);
+        std::array<Node, LaneCover::Batch<Lane>::lanes> survivors;
+        open.for_each([&](unsigned lane) { survivors[lane] = taken[lane]; });
+        stack_.resize(stack_.size() - taken.size());
+        open.for_each([&](unsigned lane) { branch(survivors[lane], batch.get(lane, words)); });
+    }
+
+    std::span<const Set> adjacency_;
+    LaneCover cover_;
+    Budget& budget_;
+    std::vector<Node> stack_;
+    bool found_ = false;
+};
+
+}  // namespace pyrandis::detail
