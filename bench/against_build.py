@@ -5,10 +5,13 @@ import json
 import statistics
 import subprocess
 import sys
+from collections.abc import Iterable
 
 import large_sets
 import proofs
 from harness import heading, instance, row
+
+DENSE = ["gnp-240-0.2", "gnp-350-0.3", "gnp-500-0.4", "gnp-750-0.5", "gnp-1200-0.6", "gnp-2000-0.7"]
 
 SCRIPT = """
 import json, sys, pyrandis as ri
@@ -34,10 +37,10 @@ def sizes(other: str, limits: list[float], seeds: int) -> None:
         row(model, *cells)
 
 
-def seconds_to_prove(other: str) -> None:
+def seconds_to_prove(other: str, models: Iterable[str]) -> None:
     heading("graph", "other, s", "this, s", "other, 2 threads", "this, 2 threads")
     ratios = []
-    for model in proofs.RECORDED:
+    for model in models:
         runs = [{"method": "exact", "threads": threads, "seed": 1} for threads in (1, 2)]
         theirs, ours = (solve(python, model, runs) for python in (other, sys.executable))
         row(model, theirs[0][1], ours[0][1], theirs[1][1], ours[1][1])
@@ -48,14 +51,14 @@ def seconds_to_prove(other: str) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("python", help="an interpreter that has the other build")
-    parser.add_argument("part", choices=["sizes", "proofs"])
+    parser.add_argument("part", choices=["sizes", "proofs", "dense"])
     parser.add_argument("--limits", type=float, nargs="+", default=[0.25, 1, 10])
     parser.add_argument("--seeds", type=int, default=3)
     arguments = parser.parse_args()
     if arguments.part == "sizes":
         sizes(arguments.python, arguments.limits, arguments.seeds)
     else:
-        seconds_to_prove(arguments.python)
+        seconds_to_prove(arguments.python, DENSE if arguments.part == "dense" else proofs.RECORDED)
 
 
 if __name__ == "__main__":

@@ -29,7 +29,9 @@ def forced(arguments: argparse.Namespace) -> None:
     heading("groups", "graphs", "proved", "median seconds")
     for groups, size in SHAPES:
         seeds = range(arguments.seed, arguments.seed + arguments.count)
-        graphs = [relabelled(ri.model_rb(groups, size, 0.25, forced=True, seed=s), s) for s in seeds]
+        graphs = [
+            relabelled(ri.model_rb(groups, size, 0.25, forced=True, seed=s), s) for s in seeds
+        ]
         runs = [ri.solve(graph, time_limit=LIMIT, threads=1, seed=1) for graph in graphs]
         seconds = statistics.median(run.seconds for run in runs)
         row(groups, len(runs), sum(run.optimal for run in runs), seconds)
@@ -52,11 +54,11 @@ def planted(arguments: argparse.Namespace) -> None:
         row(model.__name__, n, d, multiple, arguments.count, recovered, statistics.fmean(seconds))
 
 
-def numvc_seconds(command: str, graph: ri.Graph, size: int, seed: int, limit: int) -> float:
+def numvc_seconds(command: str, graph: ri.Graph, size: int, limit: int) -> float:
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder) / "graph.mis"
         ri.write(graph, path, format="dimacs")
-        line = [command, path, str(graph.n - size), str(seed), str(limit)]
+        line = [command, path, str(graph.n - size), str(limit)]
         return timed(subprocess.run, line, check=True, capture_output=True)[1]
 
 
@@ -71,8 +73,8 @@ def files(arguments: argparse.Namespace) -> None:
         options = {"time_limit": LIMIT, "threads": 1, "target": int(value)}
         runs = [solver(graph, seed=seed, **options) for seed, graph in graphs.items()]
         theirs = [
-            numvc_seconds(arguments.numvc, graph, int(value), seed, arguments.numvc_limit)
-            for seed, graph in graphs.items()
+            numvc_seconds(arguments.numvc, graph, int(value), arguments.numvc_limit)
+            for graph in graphs.values()
             if arguments.numvc
         ]
         row(
@@ -92,7 +94,9 @@ def main() -> None:
     parser.add_argument("files", nargs="*", metavar="FILE=VALUE")
     parser.add_argument("--count", type=int, default=5, help="of graphs or runs in a row")
     parser.add_argument("--seed", type=int, default=1, help="the first")
-    parser.add_argument("--numvc", metavar="COMMAND")
+    parser.add_argument(
+        "--numvc", metavar="PROGRAM", help="it takes a file, a cover's size and seconds"
+    )
     parser.add_argument("--numvc-limit", type=int, default=60, metavar="SECONDS")
     arguments = parser.parse_args()
     parts[arguments.part](arguments)

@@ -18,7 +18,7 @@ from ._arguments import (
     resolve_seed,
     resolve_threads,
 )
-from .graph import SET_ASIDE, as_weighted_graph
+from .graph import SET_ASIDE, Graph, as_weighted_graph
 from .graph.batches import as_batch
 from .graph.labels import Vertices
 from .graph.weights import Number
@@ -239,6 +239,16 @@ def _search(
     if interrupted:
         raise Interrupted(solution)
     return solution
+
+
+def recovery(
+    graph: Graph, found: Solution, sigma: Iterable[Any] | None, problem: Problem
+) -> dict[str, Any]:
+    """The size of a planted set, and the part of it that was found, or left out of a cover."""
+    if sigma is None or problem == "clique":
+        return {}
+    planted = found.mask[graph._set(sigma, "sigma")] != (problem == "cover")
+    return {"planted_size": len(planted), "overlap": float(planted.mean()) if len(planted) else 1.0}
 
 
 def repair(graph: Any, scores: Any) -> Mask:

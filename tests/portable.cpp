@@ -62,6 +62,8 @@ int main() {
     solve_both_ways("gnm", gnm(70'000, 200'000, 1, control));
     solve_both_ways("small gnm", gnm(120, 400, 1, control));
     solve_both_ways("gnp", gnp(800, 0.2, 1, control));
+    solve_both_ways("dense gnp", gnp(200, 0.35, 1, control));
+    solve_both_ways("planted", planted_regular(2000, 320, 40, 1, control).graph);
     solve_both_ways("regular", random_regular(400, 10, 1, control));
     solve_both_ways("king", king(60, 0.8, 1, control).graph);
     solve_both_ways("unit_disk", unit_disk(1500, 25, 1, control).graph);

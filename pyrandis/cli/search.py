@@ -4,13 +4,14 @@ import argparse
 from fractions import Fraction
 from typing import Any
 
+from ..families import law_of
 from ..formats import write
 from ..formats.set_writing import SOLUTION_FORMATS, write_solution, write_verdict
 from ..formats.writing import WRITTEN_FORMATS
 from ..graph import Graph
 from ..graph.labels import Vertices
-from ..problems import NOUNS
-from ..search import METHODS, SOLVERS, Interrupted
+from ..problems import NOUNS, Problem
+from ..search import METHODS, SOLVERS, Interrupted, Solution, recovery
 from .common import (
     SHOWN_VERTICES,
     Commands,
@@ -32,7 +33,9 @@ from .common import (
     vertex_files,
 )
 from .outputs import require_writable
-from .theory import compare_with_model
+from .theory import compare_with_model, first_moment
+
+RECOVERY = "{planted_size} vertices, of which {overlap:.1%} were found"
 
 
 def add_commands(commands: Commands) -> None:
@@ -90,7 +93,7 @@ def run_solve(arguments: argparse.Namespace) -> int:
         from ..plot import style
 
         style.picture_format(arguments.plot)
-    graph, _ = load_graph(arguments)
+    graph, sigma = load_graph(arguments)
     options = pick(arguments, "method", "time_limit", "effort", "threads", "seed", "target")
     options |= {"verbose": arguments.verbose, "progress": not arguments.verbose}
     forced = {name: given_vertices(graph, arguments, name) for name in ("include", "exclude")}
@@ -121,23 +124,16 @@ def run_solve(arguments: argparse.Namespace) -> int:
     plain = arguments.problem == "independent-set" and not any(forced.values())
     predicted, comparison = compare_with_model(graph, solution.size) if plain else ({}, {})
     assignment, satisfied = assignment_of(graph, solution.vertices) if formula else ({}, {})
-    slack = Fraction(solution.upper_bound) - Fraction(solution.lower_bound)
-    gap = (
-        float(slack / abs(Fraction(solution.weight))) if solution.weight else None if slack else 0.0
+    bounds, bound_rows = describe_bounds(
+        graph, solution, None if any(forced.values()) else arguments.problem, comparison
     )
+    planted = recovery(graph, solution, sigma, arguments.problem)
     rows = {
         "graph": describe(graph),
         "size": f"{solution.size}, checked to be {NOUNS[arguments.problem]}",
         **({} if graph.weights is None else {"weight": solution.weight}),
-        "optimal": "yes, proved"
-        if solution.optimal
-        else f"not proved; the optimum is from {solution.lower_bound} to {solution.upper_bound}",
-        **(
-            {}
-            if solution.optimal or gap is None
-            else {"gap": f"{100 * gap:.3g}% of the value found"}
-        ),
-        **comparison,
+        **({"planted": RECOVERY.format_map(planted)} if planted else {}),
+        **bound_rows,
         "run": f"{solution.method}, seed {solution.seed}, {solution.seconds:.2f} s"
         + (", interrupted" if status else ""),
         "vertices": shown,
@@ -146,7 +142,8 @@ def run_solve(arguments: argparse.Namespace) -> int:
     fields = {
         **graph_fields(graph),
         "predictions": predicted,
-        "gap": gap,
+        **bounds,
+        **planted,
         **assignment,
         **vars(solution),
     }
@@ -166,6 +163,31 @@ def run_solve(arguments: argparse.Namespace) -> int:
 
             style.save(solutions.overview(graph, solution), arguments.plot)
     return status
+
+
+def describe_bounds(
+    graph: Graph, solution: Solution, problem: Problem | None, comparison: dict[str, str]
+) -> tuple[dict[str, Any], dict[str, str]]:
+    """The fields and table rows on how good the set is. `problem` is None if vertices were forced.
+
+    On a random graph the proved bound is far off, so what the model says comes first.
+    """
+    slack = Fraction(solution.upper_bound) - Fraction(solution.lower_bound)
+    gap = (
+        float(slack / abs(Fraction(solution.weight))) if solution.weight else None if slack else 0.0
+    )
+    likely = first_moment(graph, problem) if problem else None
+    fields = {"gap": gap, "first_moment_size": likely}
+    if solution.optimal:
+        return fields, {"optimal": "yes, proved", **comparison}
+    proved = f"not proved; the optimum is from {solution.lower_bound} to {solution.upper_bound}"
+    if likely is not None and solution.lower_bound <= likely <= solution.upper_bound:
+        beyond = {"clique": "clique above", "cover": "cover below"}.get(str(problem), "set above")
+        bound = f"all but one in a billion such graphs have no {beyond} {likely}"
+        return fields, {"first moment": bound, **comparison, "optimal": proved}
+    random = law_of(graph.model, planted=True)
+    shown_gap = {} if gap is None or random else {"gap": f"{100 * gap:.3g}% of the value found"}
+    return fields, {**comparison, "optimal": proved, **shown_gap}
 
 
 def run_generate(arguments: argparse.Namespace) -> int:

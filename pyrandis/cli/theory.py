@@ -1,10 +1,13 @@
 """The subcommand theory."""
 
 import argparse
+import math
 from typing import Any
 
 from .._arguments import natural, resolve_seed
+from ..families import law_of
 from ..graph import Graph
+from ..problems import Problem
 from .common import Commands, add_command, number, report
 
 
@@ -54,6 +57,20 @@ def run_theory(arguments: argparse.Namespace) -> int:
         )
     report(arguments, fields, table)
     return 0
+
+
+def first_moment(graph: Graph, problem: Problem) -> int | None:
+    """A size that the optimum of such a graph passes with a chance of at most one in a billion.
+
+    Given its number of edges, a graph of any family with this law is one of G(n,m).
+    """
+    if law_of(graph.model) != "gnm" or graph.weights is not None or graph.n == 0:
+        return None
+    from ..theory import first_moment_size
+
+    conflicts = math.comb(graph.n, 2) - graph.m if problem == "clique" else graph.m
+    size = int(first_moment_size(graph.n, conflicts, 1e-9))
+    return graph.n - size if problem == "cover" else size
 
 
 def compare_with_model(graph: Graph, size: int) -> tuple[dict[str, float], dict[str, str]]:

@@ -8,6 +8,7 @@ from .claims import (
     expansion,
     isolated_vertices,
     phase_diagram,
+    recovery,
     typical_counts,
 )
 from .shattering import (
@@ -40,6 +41,7 @@ __all__ = [
     "phase_diagram",
     "points",
     "progress",
+    "recovery",
     "size_window",
     "solution",
     "times",

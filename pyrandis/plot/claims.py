@@ -77,6 +77,28 @@ def expansion(table: pandas.DataFrame, ax: Axes | None = None) -> Axes:
     return finish(ax, xlabel="epsilon, where k = (1 + epsilon) n ln d / d", ylabel="growth gamma")
 
 
+def recovery(table: pandas.DataFrame, ax: Axes | None = None) -> Axes:
+    """The part of a planted set that is found, from the task `solve` on `planted_regular` at one
+    d."""
+    table = table.assign(s=table.k / table.n, series=table.n.map("n = {:,}".format))
+    ax, d = points(table, "s", "overlap", "series", ax), table.d.iloc[0]
+    ax.axvline(
+        theory.independence_ratio(d, "regular"),
+        linestyle=":",
+        label="predicted maximum with no planted set",
+        **THEORY,
+    )
+    ax.axvline(
+        theory.kesten_stigum_density(d, "regular"),
+        linestyle="--",
+        label="Kesten-Stigum density",
+        **THEORY,
+    )
+    return finish(
+        ax, xlabel="planted density s", ylabel="part of the planted set found", ylim=(-0.05, 1.05)
+    )
+
+
 def typical_counts(table: pandas.DataFrame, ax: Axes | None = None) -> Axes:
     """ln |S_k| less the log of its mean in G(n,m), from the task `count` with one k for each n."""
     sizes = table.groupby("n")[["m", "k"]].first().astype(int)

@@ -26,7 +26,7 @@ def _predicted(row: Any, y: str) -> dict[str, Any]:
         "density": 1,
         "mean_density": 1,
     }.get(y)
-    if row["task"] == "solve" and scale:
+    if row["task"] == "solve" and scale and row.get("problem") not in {"clique", "cover"}:
         sizes = theory.model_predictions(model, n, round(row["m"]))
         return {
             name.replace("_", " "): size / n * scale

@@ -113,6 +113,18 @@ def plans(quick: bool, seed: int) -> dict[str, list[Plan]]:
             for density in (BELOW, ABOVE)
             for size in range(1000, pick(3001, 5001), 1000)
         ],
+        "recovery": [
+            plan(
+                "solve",
+                pick(2, 8),
+                {"effort": size / 40_000},
+                "planted_regular",
+                n=size,
+                d=SHATTERING_DEGREE,
+                k=[size * x // 1000 for x in range(70, 116, pick(15, 5))],
+            )
+            for size in pick([5000], [5000, 20_000])
+        ],
         "counts": [
             plan(
                 "count",

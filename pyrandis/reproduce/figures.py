@@ -187,6 +187,26 @@ def _trapping(tables: Tables, axes: Sequence[Axes]) -> Text:
     )
 
 
+def _recovery(tables: Tables, axes: Sequence[Axes]) -> Text:
+    table, d = tables["recovery"], SHATTERING_DEGREE
+    plot.recovery(table, axes[0]).set_title(f"Finding a planted set: {d}-regular")
+    n = table.n.max()
+    found = table[table.n == n].groupby("k").overlap.mean()
+    recovered = found.index[found > 0.5] / n
+    onset = f"first at density {recovered[0]:g}" if len(recovered) else "at no density tried"
+    return Text(
+        "A planted set can be far larger than any other and still be hard to find. From the "
+        f"Kesten-Stigum density, {theory.kesten_stigum_density(d, 'regular'):.4f}, it shows in the "
+        "graph's lowest eigenvector. No fast method is known to find it below that as n grows.",
+        "Each graph is regular, so that the degrees give nothing away. solve was given only the "
+        "edges, and work in proportion to their number.",
+        f"At n = {n:,} the mean part found passes one half {onset}. At density "
+        f"{found.index[0] / n:g} it is {found.iloc[0]:.0%}.",
+        "A failure shows only that this search fails. The threshold is that of large n, and in "
+        "small graphs the change is gradual.",
+    )
+
+
 def _counts(tables: Tables, axes: Sequence[Axes]) -> Text:
     counts = tables["counts"]
     counts = counts.assign(k=counts.k.fillna(counts["options.k"]))
@@ -212,5 +232,6 @@ FIGURES = [
     Figure("shattering", "Shattering", ("overlap_decay", "cluster"), 2, _shattering),
     Figure("expansion", "Expansion", ("expansion",), 1, _expansion),
     Figure("trapping", "Trapping", ("escape",), 1, _trapping),
+    Figure("recovery", "Recovering a planted set", ("recovery",), 1, _recovery),
     Figure("counts", "Typical counts and the planted model", ("counts", "isolated"), 2, _counts),
 ]

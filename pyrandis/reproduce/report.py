@@ -39,7 +39,7 @@ with bars of two standard errors. Grey, dashed and dotted lines are theory.</p>
 def run(
     out: FilePath, *, quick: bool = False, seed: int = 1, **engine: Unpack[Engine]
 ) -> Path | None:
-    """Write six figures, their data as CSV and report.html to the folder `out`.
+    """Write seven figures, their data as CSV and report.html to the folder `out`.
 
     The measurements are a sweep, whose options it takes: a second run does only what is missing.
     Returns the report's path, or None if other shards have yet to finish.

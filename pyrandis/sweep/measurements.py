@@ -4,6 +4,7 @@ A task with a parameter `sigma` is given the planted set. One that returns `vert
 kept graph.
 """
 
+import functools
 import math
 import statistics
 from collections import defaultdict
@@ -18,6 +19,7 @@ from ..gibbs.beliefs import belief_propagation
 from ..gibbs.mixing import has_settled, mixing_time
 from ..graph import Graph
 from ..graph.labels import Indices
+from ..problems import Problem
 from .timing import time_to_solution
 
 Result: TypeAlias = dict[str, Any]
@@ -30,6 +32,8 @@ def _sized(graph: Graph, vertices: Indices) -> Result:
 def solve(
     graph: Graph,
     seed: int,
+    sigma: Indices | None = None,
+    problem: Problem = "independent-set",
     method: str = "auto",
     time_limit: float | None = None,
     effort: float = 1.0,
@@ -38,26 +42,26 @@ def solve(
     runs: int = 20,
 ) -> Result:
     """With a target there are `runs` searches, and the set is their best."""
-
-    def search_once(index: int, goal: Any) -> search.Solution:
-        return search.solve(
-            graph,
-            method=method,
-            time_limit=time_limit,
-            effort=effort,
-            threads=threads,
-            seed=seed + index,
-            target=goal,
-        )
-
-    if target is None:
-        return _found(graph, [search_once(0, None)])
-    goal: Any = target
-    if target == "optimum":
-        goal = search.solve(graph, method="exact", threads=threads, seed=seed).weight
-    found = [search_once(index, goal) for index in range(runs)]
+    solver = functools.partial(search.SOLVERS[problem], graph, threads=threads)
+    sign = -1 if problem == "cover" else 1
+    goal: Any = solver(method="exact", seed=seed).weight if target == "optimum" else target
+    found = [
+        solver(method=method, time_limit=time_limit, effort=effort, seed=seed + index, target=goal)
+        for index in range(1 if goal is None else runs)
+    ]
+    best = max(found, key=lambda run: sign * run.weight)
+    result = {
+        **_sized(graph, best.vertices),
+        **({} if graph.weights is None else {"weight": best.weight}),
+        "optimal": any(run.optimal for run in found),
+        **({"lower_bound": max(run.lower_bound for run in found)} if problem == "cover" else {}),
+        "upper_bound": min(run.upper_bound for run in found),
+        **search.recovery(graph, best, sigma, problem),
+    }
+    if goal is None:
+        return result
     # A success stops early, so only the failures show how long a run is allowed.
-    failures = [run.seconds for run in found if run.weight < goal]
+    failures = [run.seconds for run in found if sign * run.weight < sign * goal]
     length = statistics.fmean(failures) if failures else max(run.seconds for run in found)
     time, low, high = time_to_solution(runs - len(failures), runs, length)
     return {
@@ -65,17 +69,7 @@ def solve(
         "time_to_solution_low": low,
         "time_to_solution_high": high,
         "success_rate": 1 - len(failures) / runs,
-        **_found(graph, found),
-    }
-
-
-def _found(graph: Graph, runs: list[search.Solution]) -> Result:
-    best, bound = max(runs, key=lambda run: run.weight), min(run.upper_bound for run in runs)
-    return {
-        **_sized(graph, best.vertices),
-        **({} if graph.weights is None else {"weight": best.weight}),
-        "optimal": any(run.optimal for run in runs),
-        "upper_bound": bound,
+        **result,
     }
 
 

@@ -4,7 +4,7 @@ import functools
 import inspect
 import math
 import tomllib
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -12,7 +12,7 @@ from typing import Any
 from .._arguments import decimal, natural, real
 from ..families import FAMILIES
 from ..formats.files import FilePath, Hints, load, naming
-from ..search import METHODS
+from ..search import METHODS, SOLVERS
 from .functions import freeze
 from .grid import axes_of, digest, points, seed_of
 from .measurements import TASKS
@@ -116,13 +116,14 @@ class Plan:
                     yield Task(self.pickled, recipe, self.keep, shared | point)
 
 
-def _method(name: str, value: Any) -> None:
-    if value not in list(METHODS):
-        raise ValueError(f"{name} must be one of {', '.join(METHODS)}, not {value!r}")
+def _one_of(choices: Iterable[str], name: str, value: Any) -> None:
+    if value not in list(choices):
+        raise ValueError(f"{name} must be one of {', '.join(choices)}, not {value!r}")
 
 
 _OPTION_CHECKS: dict[str, Callable[[str, Any], Any]] = {
-    "method": _method,
+    "method": functools.partial(_one_of, METHODS),
+    "problem": functools.partial(_one_of, SOLVERS),
     "time_limit": real,
     "target": lambda name, value: value == "optimum" or real(name, value),
     **dict.fromkeys(["effort", "fugacity", "memory_limit"], functools.partial(real, positive=True)),

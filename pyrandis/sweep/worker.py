@@ -64,13 +64,17 @@ def perform(task: Task) -> tuple[Record, bytes | None]:
             "result": encode(result),
             "seconds": seconds,
         }
-        return record, _archive(graph, vertices, result) if task.keep else None
+        return record, _archive(graph, vertices, sigma, result) if task.keep else None
     except (Exception, SystemExit) as error:
         return failure(task, error)
 
 
-def _archive(graph: Graph, vertices: Any, result: dict[str, Any]) -> bytes:
-    if vertices is None:
-        return as_archive(graph)
-    labels = np.bincount(graph._set(vertices, "vertices"), minlength=graph.n)
-    return as_archive(graph, y=labels, optimal=np.array(bool(result.get("optimal"))))
+def _archive(graph: Graph, vertices: Any, sigma: Any, result: dict[str, Any]) -> bytes:
+    arrays = {
+        name: np.bincount(graph._set(members, "vertices"), minlength=graph.n)
+        for name, members in {"y": vertices, "planted": sigma}.items()
+        if members is not None
+    }
+    if vertices is not None:
+        arrays["optimal"] = np.array(bool(result.get("optimal")))
+    return as_archive(graph, **arrays)

@@ -1,10 +1,12 @@
 import gzip
+import math
 import os
 import pty
 import signal
 import subprocess
 import sys
 import termios
+from fractions import Fraction
 from pathlib import Path
 
 import pytest
@@ -283,9 +285,55 @@ def test_forced_vertices_targets_and_subgraphs(command):
     assert "vertex 'd' has a loop" in command("verify g.csv cover --cover").out
 
 
+@pytest.mark.parametrize(
+    ("option", "words"),
+    [("", "set above"), ("--clique", "clique above"), ("--cover", "cover below")],
+)
+def test_a_random_graph_leads_with_the_first_moment(command, option, words):
+    n, m = 400, 60_000 if option == "--clique" else 19_800
+    pairs = math.comb(n, 2)
+
+    def mean_count(k):
+        allowed = pairs - math.comb(k, 2)
+        return Fraction(math.comb(n, k) * math.comb(allowed, 19_800), math.comb(pairs, 19_800))
+
+    k = next(k for k in range(20, n) if mean_count(k + 1) <= Fraction(1, 10**9))
+    size = n - k if option == "--cover" else k
+    line = f"solve gnm:n={n},m={m} --seed 1 --effort 0.001 {option}"
+    out, found = command(line).out, command(f"{line} --json").json
+    assert (
+        0
+        < out.find(f"one in a billion such graphs have no {words} {size}\n")
+        < out.find("not proved")
+    )
+    assert "gap" not in out
+    assert found["lower_bound"] < found["first_moment_size"] == size < found["upper_bound"]
+
+
+@pytest.mark.parametrize(
+    "line", ["planted:n=900,k=300,d=20", "regular:n=900,d=20", "gnm:n=900,d=20 --include 3"]
+)
+def test_no_first_moment_where_it_need_not_hold(command, line):
+    assert command(f"solve {line} --effort 0.001 --json").json["first_moment_size"] is None
+
+
+@pytest.mark.parametrize("method", ["greedy", "auto"])
+def test_the_part_of_a_planted_set_that_was_found(command, method):
+    _, sigma = ri.planted(300, 120, d=12, seed=1)
+    line = f"solve planted:n=300,k=120,d=12 --seed 1 --effort 0.01 --method {method}"
+    found, cover = command(f"{line} --json").json, command(f"{line} --cover --json").json
+    part = len(set(sigma) & set(found["vertices"])) / 120
+    assert (found["planted_size"], found["overlap"], cover["overlap"]) == (120, part, part)
+    assert (part > 0.9) == (method == "auto")
+    assert f"120 vertices, of which {part:.1%} were found" in command(line).out
+    assert "overlap" not in command(f"{line} --clique --json").json
+
+
 def test_the_gap_is_printed_short_of_a_proof(command):
-    line = "solve gnm:n=2000,d=20 --seed 1 --effort 0.001"
+    command("generate gnm:n=2000,d=20 --seed 1 -o g.mis")
+    line = "solve g.mis --seed 1 --effort 0.001"
     found = command(f"{line} --json").json
+    assert found["first_moment_size"] is None
     assert found["gap"] == pytest.approx(found["upper_bound"] / found["size"] - 1)
     assert f"{100 * found['gap']:.3g}% of the value found" in command(line).out
     assert "gap" not in command("solve gnm:n=20,d=3").out

@@ -11,7 +11,7 @@ def test_quick_report(command):
     page = Path("out/report.html").read_text()
     assert re.findall(r'src="(.{15})', page) == ["data:image/png;"] * 6
     assert not re.search(r"\b(nan|inf)\b", re.sub(r'src="[^"]*"', "", page))
-    assert len(list(Path("out").glob("*.png"))) == 6
+    assert len(list(Path("out").glob("*.png"))) == 7
 
     collider = pandas.read_csv("out/collider.csv")
     assert f"The largest hop was {collider.largest_hop.max()}." in page

@@ -46,6 +46,32 @@ def test_weighted_searches_are_shared_and_resumed(seed):
             assert (weights[found].sum(), independent(graph, found)) == (best, True)
 
 
+@pytest.mark.parametrize(
+    ("n", "p"), [(130, 0.17), (150, 0.25), (160, 0.4), (230, 0.5), (511, 0.7), (700, 0.8)]
+)
+def test_dense_proofs_against_igraph(n, p):
+    """Lanes of 32, 16 and 8 bits. From one short of the optimum, they must not refute it."""
+    igraph = pytest.importorskip("igraph")
+    for seed in range(3):
+        graph = ri.gnp(n, p, seed=seed)
+        if p < 0.3:  # igraph needs minutes. The proof with weights has no lanes.
+            words = np.ones(n, np.uint64)
+            best = _core.prove(graph._adjacency, words, [], 1, 1e12, False)
+        else:
+            best = list(igraph.Graph(n, graph.complement().edges()).largest_cliques()[0])
+        for start, threads in [([], 1), (best[1:], 1), (best[1:], 2)]:
+            found = _core.prove(graph._adjacency, UNIT, start, threads, 1e12, False)
+            assert (len(found), independent(graph, found)) == (len(best), True)
+
+
+@pytest.mark.parametrize(("n", "p", "k"), [(150, 0.2, 26), (300, 0.4, 17), (500, 0.7, 11)])
+def test_a_dense_proof_misses_no_lone_optimum(n, p, k):
+    for seed in range(15):
+        graph, sigma = ri.planted(n, k, m=round(p * n * (n - 1) / 2), seed=seed)
+        found = _core.prove(graph._adjacency, UNIT, sigma[1:].tolist(), 1, 1e12, False)
+        assert len(found) >= k
+
+
 def larger_graphs():
     yield from (ri.random_regular(n, 3, seed=n) for n in (100, 130))
     yield from (ri.gnm(n, d=d, seed=1) for n, d in [(300, 3.6), (280, 4), (400, 3.3), (90, 7)])

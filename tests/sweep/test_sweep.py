@@ -10,6 +10,7 @@ from pathlib import Path
 import numpy as np
 import pandas
 import pytest
+from oracles import alpha
 
 import pyrandis as ri
 from pyrandis.sweep.measurements import TASKS
@@ -183,6 +184,32 @@ def test_the_commands(command):
     assert "no column sise" in command("plot out --y sise").err
     Path("bad.toml").write_text('task = "count"\ngraph = { model = "gnm", n = 900, d = 30 }')
     assert command("sweep bad.toml failed").status == 1
+
+
+def test_solve_takes_a_problem_and_keeps_the_planted_set(tmp_path):
+    options = {"problem": ["independent-set", "clique", "cover"], "target": "optimum", "runs": 2}
+    model = {"model": "planted", "n": 60, "k": 25, "d": 10}
+    plan = {"task": "solve", "graph": model, "options": options, "keep": True}
+    table = ri.sweep.run(plan, tmp_path).set_index("problem")
+    graph, sigma = ri.planted(60, 25, d=10, seed=table.graph_seed.iloc[0])
+    largest = alpha(graph)
+    sizes = {"independent-set": largest, "clique": alpha(graph.complement()), "cover": 60 - largest}
+    assert table["size"].to_dict() == sizes
+    assert table.success_rate.eq(1).all()
+    assert 0 < table.lower_bound["cover"] <= 60 - largest
+    assert pandas.isna(table.overlap["clique"])
+    for problem, member in [("independent-set", 1), ("cover", 0)]:
+        with np.load(tmp_path / table.file[problem]) as data:
+            assert np.flatnonzero(data["planted"]).tolist() == sigma.tolist()
+            assert table.overlap[problem] == (data["y"][sigma] == member).mean()
+    with pytest.raises(ValueError, match="problem must be one of"):
+        Plan({**plan, "options": {"problem": "cut"}})
+
+
+def test_a_cover_that_misses_its_target_is_a_failure(tmp_path):
+    options = {"problem": "cover", "target": [1, 49], "runs": 2, "method": "greedy"}
+    plan = {"task": "solve", "graph": {"model": "gnm", "n": 50, "d": 4}, "options": options}
+    assert ri.sweep.run(plan, tmp_path).sort_values("target").success_rate.tolist() == [0, 1]
 
 
 def test_a_plot_keeps_settings_apart_and_draws_theory(tmp_path):

@@ -204,7 +204,8 @@ class Stages {
         constexpr double share_to_reduce = 0.3;
         constexpr double much_smaller = 0.5;
         const double share_to_search = options_.parameters["struction_share"];
-        if (share_to_search == 0) return;
+        const auto low = [&](Vertex v) { return instance.graph.degree(v) <= max_struction_degree; };
+        if (share_to_search == 0 || vertices_where(instance.graph.n(), low).empty()) return;
         const std::vector<std::int64_t> ones(instance.graph.n(), 1);
         const Instance<> weighted{instance.graph, ones, instance.groups_of};
         const auto kernel = reduce("structions", weighted, share_to_reduce, turn);

@@ -2,6 +2,7 @@
 // constraint problem, however its vertices are numbered. No set is larger than their number.
 #pragma once
 
+#include "pyrandis/core/marks.hpp"
 #include "pyrandis/search/bounds/clique_cover.hpp"
 
 namespace pyrandis::detail {
@@ -12,17 +13,14 @@ class Partition {
     Partition(const Instance<>& instance, Budget& budget)
         : graph_(instance.graph),
           clique_of_(graph_.n(), no_vertex),
-          links_(graph_.n(), 0),
+          around_(graph_.n()),
           seeds_(all_vertices(graph_)) {
         // The fewer neighbours a vertex has, the more plainly its clique shows among them.
         std::ranges::stable_sort(seeds_, std::greater{},
                                  [&](Vertex v) { return graph_.degree(v); });
         budget.spend(50 * std::uint64_t{graph_.n()});
         const Rows given = given_cliques(instance, true, budget);
-        for (Vertex c = 0; c < given.size(); ++c) {
-            sizes_.push_back(0);
-            for (const Vertex v : given[c]) place(v, c);
-        }
+        for (Vertex c = 0; c < given.size(); ++c) add(given[c]);
     }
 
     [[nodiscard]] bool complete() const { return placed_ == graph_.n(); }
@@ -36,38 +34,36 @@ class Partition {
         return size() + static_cast<double>(graph_.n() - placed_) / std::max<Vertex>(largest_, 1);
     }
 
-    /// Grows one more clique, always by the candidate with most neighbours among the others.
+    /// Grows one more clique, first by those whose neighbours differ least from its first vertex's.
     void extend(Budget& budget) {
         while (clique_of_[seeds_.back()] != no_vertex) seeds_.pop_back();
-        const auto clique = static_cast<Vertex>(sizes_.size());
-        sizes_.push_back(0);
-        place(seeds_.back(), clique);
-        Vertices candidates;
-        for (const Vertex u : graph_.neighbors(seeds_.back())) {
-            if (clique_of_[u] == no_vertex) candidates.push_back(u);
+        const Vertex seed = seeds_.back();
+        around_.assign(graph_.neighbors(seed));
+        std::vector<std::pair<Vertex, Vertex>> candidates;
+        for (const Vertex u : graph_.neighbors(seed)) {
+            if (clique_of_[u] != no_vertex) continue;
+            Vertex shared = 0;
+            for (const Vertex w : graph_.neighbors(u)) shared += around_.contains(w) ? 1 : 0;
+            candidates.emplace_back(graph_.degree(u) + graph_.degree(seed) - 2 * shared, u);
+            budget.spend(100 + graph_.degree(u));
         }
-        for (const Vertex u : candidates) link(u, +1, budget);
-        for (Vertices common; !candidates.empty(); candidates.swap(common)) {
-            const Vertex v = std::ranges::max(candidates, {}, [&](Vertex u) { return links_[u]; });
-            place(v, clique);
-            common.clear();
-            for (const Vertex u : candidates)
-                graph_.adjacent(v, u) ? common.push_back(u) : link(u, -1, budget);
-            budget.spend(20 * candidates.size());
+        std::ranges::sort(candidates);
+        Vertices clique{seed};
+        for (const Vertex u : candidates | std::views::values) {
+            if (std::ranges::all_of(clique, [&](Vertex v) { return graph_.adjacent(u, v); }))
+                clique.push_back(u);
         }
+        add(clique);
+        budget.spend(50 + 10 * clique.size() * clique.size());
         if (complete()) mend(budget);
     }
 
   private:
-    void place(Vertex v, Vertex clique) {
-        clique_of_[v] = clique;
-        largest_ = std::max(largest_, ++sizes_[clique]);
-        ++placed_;
-    }
-
-    void link(Vertex v, int step, Budget& budget) {
-        for (const Vertex u : graph_.neighbors(v)) links_[u] += step;
-        budget.spend(graph_.degree(v));
+    void add(std::span<const Vertex> clique) {
+        for (const Vertex v : clique) clique_of_[v] = static_cast<Vertex>(sizes_.size());
+        sizes_.push_back(static_cast<Vertex>(clique.size()));
+        largest_ = std::max(largest_, sizes_.back());
+        placed_ += sizes_.back();
     }
 
     /// A false clique has taken a few vertices from each of several true ones. They go back.
@@ -95,7 +91,7 @@ class Partition {
 
     const Graph& graph_;
     Vertices clique_of_;
-    std::vector<std::int32_t> links_;  ///< Neighbours among the candidates.
+    Marks around_;
     Vertices seeds_;
     Vertices sizes_;
     Vertex placed_ = 0;

@@ -15,6 +15,8 @@ class Prover : public Step<Weight> {
     /// The first subtrees are the largest, so a proof that has finished one is often in reach.
     [[nodiscard]] double claim() const override {
         constexpr double on_trust = 0.1;  // Of all the work. More finishes more, and wastes more.
+        // Only on a random graph is the estimate good enough to give up by.
+        if (part_done_ > 0 && state.looks_random() && work_to_finish() > state.work) return 0.05;
         if (part_done_ > 0 || bound_is_near()) return 6;
         const bool small = state.graph.n() <= max_bitset_capacity && state.made_of_cliques();
         return (small || state.few_candidates()) && least_work() < on_trust * state.work ? 3 : 0.05;

@@ -7,6 +7,7 @@
 #pragma once
 
 #include "pyrandis/core/least_key.hpp"
+#include "pyrandis/search/heuristics/counters.hpp"
 #include "pyrandis/search/step.hpp"
 
 namespace pyrandis {
@@ -160,7 +161,8 @@ class LocalSearch : public Step<> {
     }
 
     [[nodiscard]] double work_to_finish() const override {
-        return state.nearly_covered() ? 0 : Budget::unlimited;
+        const bool sparse = !detail::Counters::by_matrix(state.graph);
+        return sparse && state.nearly_covered() ? 0 : Budget::unlimited;
     }
 
     void run(const Turn& turn) override {

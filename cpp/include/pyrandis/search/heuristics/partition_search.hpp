@@ -79,29 +79,24 @@ class OnePerClique {
     }
 
   private:
-    /// Higher counters are not told apart.
-    static constexpr std::uint8_t most_conflicts = 8;
+    /// No move adds more conflicts than this.
+    static constexpr int most_conflicts = 8;
+    /// An idle clique must offer fewer conflicts, or once in so many steps as few. If that is more
+    /// often, the search circles among level moves; if less, the idle cliques seldom change.
+    static constexpr unsigned idle_period = 5;
+    /// Once in so many steps it is taken at any price, or two cliques that clash in every pair
+    /// could hold the search for ever.
+    static constexpr unsigned jump_period = 101;
 
     template <class Isa>
     void move(Random& random) {
-        const auto changed = [&](Vertex slot) { return changed_[slots_.clique_at[slot]]; };
         auto [older, newer] = conflicts_[random.below(static_cast<Vertex>(conflicts_.size()))];
         if (changed(newer) < changed(older)) std::swap(older, newer);
-        // The other end is considered only if every move of the older one makes things worse.
         ties_.clear();
-        for (std::uint8_t most = 0; ties_.empty() && most <= most_conflicts; ++most) {
-            gather<Isa>(slots_.clique_at[older], most);
-            for (const Vertex clique : idle_) gather<Isa>(clique, most);
-            if (most == counters_[older] && ties_.empty() && changed(newer) != step_) break;
-        }
-        if (ties_.empty()) {
-            for (int rise = -counters_[newer]; ties_.empty() && rise <= most_conflicts; ++rise) {
-                gather<Isa>(slots_.clique_at[newer], counters_[newer] + rise);
-                if (rise <= 0) continue;
-                gather<Isa>(slots_.clique_at[older], counters_[older] + rise);
-                for (const Vertex clique : idle_) gather<Isa>(clique, counters_[older] + rise);
-            }
-        }
+        for (int most = 0; step_ % jump_period == 0 && ties_.empty() && most <= most_conflicts;
+             ++most)
+            gather_idle<Isa>(most);
+        gather_best<Isa>(older, newer);
         ++step_;
         if (ties_.empty()) return;
         const Vertex joining = ties_[random.below(static_cast<Vertex>(ties_.size()))];
@@ -110,6 +105,30 @@ class OnePerClique {
         std::ranges::replace(idle_, clique, slots_.clique_at[leaving]);
         remove<Isa>(leaving);
         insert<Isa>(joining);
+    }
+
+    [[nodiscard]] std::uint64_t changed(Vertex slot) const {
+        return changed_[slots_.clique_at[slot]];
+    }
+
+    /// The newer end is considered only if every move of the older one makes things worse.
+    template <class Isa>
+    void gather_best(Vertex older, Vertex newer) {
+        const int now = counters_[older];
+        for (int most = 0; ties_.empty() && most <= now; ++most) {
+            gather<Isa>(slots_.clique_at[older], most);
+            if (most < now || step_ % idle_period == 0) gather_idle<Isa>(most);
+        }
+        const bool both = changed(newer) != step_;
+        for (int rise = -counters_[newer]; ties_.empty() && rise <= most_conflicts; ++rise) {
+            if (both) gather<Isa>(slots_.clique_at[newer], counters_[newer] + rise);
+            if (rise > 0) gather<Isa>(slots_.clique_at[older], now + rise);
+        }
+    }
+
+    template <class Isa>
+    void gather_idle(int most) {
+        for (const Vertex clique : idle_) gather<Isa>(clique, most);
     }
 
     /// Lists the clique's other vertices that have at most so many conflicts.
@@ -165,12 +184,15 @@ class PartitionSearch : public Step<> {
     explicit PartitionSearch(State<>& state) : Step("partition", state) {}
 
     [[nodiscard]] double claim() const override {
-        if (!state.instance.unit() || state.looks_random()) return 0;
-        return !promising() ? 0 : 1;
+        // In a dense graph only the partition itself shows that it is not a random one.
+        const bool unexamined = dense_ && !(partition_ && partition_->complete());
+        return state.instance.unit() && (unexamined || !state.looks_random()) && promising() ? 1
+                                                                                             : 0;
     }
 
+    /// On a sparse graph, such as a formula's, edge weighting is the quicker to meet the bound.
     [[nodiscard]] double work_to_finish() const override {
-        return slots_ && state.nearly_covered() ? 0 : Budget::unlimited;
+        return slots_ && dense_ && state.nearly_covered() ? 0 : Budget::unlimited;
     }
 
     void run(const Turn& turn) override {
@@ -182,7 +204,7 @@ class PartitionSearch : public Step<> {
         }
         state.best.bound(partition_->size());
         turn.bound(state.best.upper_bound);
-        if (state.best.optimal() || !promising()) return;
+        if (state.best.optimal() || claim() == 0) return;
         if (!slots_)
             slots_ = std::make_unique<detail::Slotted>(state.graph, *partition_, turn.budget);
 
@@ -205,6 +227,7 @@ class PartitionSearch : public Step<> {
         return partition_->least_size() < reach * static_cast<double>(state.best.value);
     }
 
+    bool dense_ = detail::Counters::by_matrix(state.graph);
     std::unique_ptr<detail::Partition> partition_;
     std::unique_ptr<detail::Slotted> slots_;
     Walkers<detail::OnePerClique> walkers_;

@@ -10,6 +10,9 @@
 
 namespace pyrandis {
 
+/// The sets around a vertex are kept in one word each.
+inline constexpr Vertex max_struction_degree = 64;
+
 template <class Weight>
 class Struction {
   public:
@@ -17,7 +20,7 @@ class Struction {
 
     /// Lists the sets around v, and returns whether there are at most `most`.
     bool prepare(Vertex v, std::size_t most) {
-        if (graph_.degree(v) > max_degree) return false;
+        if (graph_.degree(v) > max_struction_degree) return false;
         center_ = v;
         graph_.list_neighbors(v, around_);
         if (std::ranges::any_of(around_,
@@ -80,7 +83,6 @@ class Struction {
     /// Bit i stands for around_[i].
     using Mask = std::uint64_t;
 
-    static constexpr Vertex max_degree = 64;
     /// Each new vertex copies its members' rows. Longer ones shrink more graphs, and fill them.
     static constexpr Vertex max_copied_degree = 512;
     /// The listing gives up if few of the sets that it meets are heavy enough.
@@ -124,7 +126,7 @@ class Struction {
     std::size_t most_ = 0;
     Weight room_ = 0;  ///< What further sets may weigh before a sum could overflow.
     std::int64_t steps_left_ = 0;
-    std::array<Mask, max_degree> adjacency_{};
+    std::array<Mask, max_struction_degree> adjacency_{};
     Mask known_ = 0;
     std::vector<Mask> bits_;  ///< For each vertex; all 0 between calls.
     Vertices beyond_;
