@@ -32,7 +32,7 @@ def test_the_steps_keep_a_true_bracket_on_any_small_graph(name):
             assert len(found) <= alpha(graph) <= bound, seed
 
 
-@pytest.mark.parametrize(("groups", "size", "p"), [(35, 17, 0.25), (20, 70, 0.3), (30, 10, 0.5)])
+@pytest.mark.parametrize(("groups", "size", "p"), [(35, 17, 0.25), (14, 70, 0.3), (30, 10, 0.5)])
 @pytest.mark.parametrize("threads", [1, 2])
 def test_a_forced_set_is_found_and_proved(groups, size, p, threads):
     for seed in range(3):

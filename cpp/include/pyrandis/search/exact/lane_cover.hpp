@@ -80,11 +80,15 @@ class LaneCover {
         }
     }
 
-    /// Leaves in each lane the vertices that its cliques do not cover. All must be below n.
+    /// Leaves in each lane the vertices that its cliques do not cover. `all` is the lanes' union.
     template <class Words, class Lane>
-    void cover(Batch<Lane>& batch, unsigned n) const {
-        for (unsigned lane = 0; lane < batch.lanes; lane += sizeof(Words) / sizeof(Lane))
-            cover_from<Words>(batch, lane, static_cast<unsigned>(whole_groups(n)));
+    void cover(Batch<Lane>& batch, const Set& all) const {
+        std::array<std::uint16_t, Set::capacity> listed;
+        std::size_t count = 0;
+        all.for_each([&](unsigned v) { listed[count++] = static_cast<std::uint16_t>(v); });
+        for (unsigned lane = 0; lane < batch.lanes && count > 0;
+             lane += sizeof(Words) / sizeof(Lane))
+            cover_from<Words>(batch, lane, all, std::span(listed).first(count));
     }
 
   private:
@@ -124,8 +128,11 @@ class LaneCover {
         cliques = all;
     }
 
+    /// For the lanes that one vector holds. `later` lists the vertices of `all`.
     template <class Words, class Lane>
-    void cover_from(Batch<Lane>& batch, unsigned lane, unsigned n) const {
+    void cover_from(Batch<Lane>& batch, unsigned lane, const Set& all,
+                    std::span<const std::uint16_t> later) const {
+        const auto n = static_cast<unsigned>(whole_groups(later.back() + 1));
         Tables<Words> tables;
         Words closed[Set::capacity];  // NOLINT: likewise.
         for (unsigned v = 0; v < n; ++v)
@@ -140,7 +147,9 @@ class LaneCover {
                 cover_group(first, closed, &batch.pieces[first / batch.bits][lane],
                             &tables[(first - begin) / group * subsets]);
             }
-            for (unsigned v = end; v < n; ++v) unite(closed[v], tables, lookups[v]);
+            const auto done = static_cast<std::uint32_t>(all.words[begin / 64] >> begin % 64);
+            later = later.subspan(std::popcount(done));
+            for (const unsigned v : later) unite(closed[v], tables, lookups[v]);
         }
     }
 

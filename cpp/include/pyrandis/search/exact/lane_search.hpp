@@ -21,7 +21,7 @@ class LaneSearch {
         if (limit > LaneCover::max_limit || n > Set::capacity ||
             n < least_clique * static_cast<double>(limit) || limit < 2 ||
             branching.size() < least_children ||
-            (candidates - graph.adjacency[branching.last()]).size() > largest_child)
+            (candidates - graph.adjacency[branching.last()]).size() > largest_child(limit))
             return false;
         Set renumbered{};
         unsigned place = 0;
@@ -32,11 +32,12 @@ class LaneSearch {
 
   private:
     /// Among smaller cliques the MaxSAT step saves more than the lanes do.
-    static constexpr double least_clique = 4.5;
+    static constexpr double least_clique = 3.5;
     /// Fewer leave the lanes empty.
     static constexpr unsigned least_children = 3;
-    /// A larger one fills batches by itself, and each costs the square of the vertices in play.
-    static constexpr unsigned largest_child = 110;
+    /// A larger one fills batches by itself, and each costs more the more vertices are in play.
+    /// Wide lanes share that cost among fewer.
+    static constexpr unsigned largest_child(std::int64_t limit) { return limit > 16 ? 105 : 150; }
 
     struct Node {
         Set candidates;
@@ -109,8 +110,8 @@ class LaneSearch {
             batch.put(lane, taken[lane].candidates, taken[lane].limit, words);
         for (auto lane = static_cast<unsigned>(taken.size()); lane < batch.lanes; ++lane)
             batch.put(lane, {}, 0, words);
-        cover_.cover<Words>(batch, n);
-        budget_.spend(1000 + n * n / 8);
+        cover_.cover<Words>(batch, all);
+        budget_.spend(500 + 8 * n + n * all.size() / 16);
 
         const Bitset<1> open = batch.occupied(words);
         std::array<Node, LaneCover::Batch<Lane>::lanes> survivors;
