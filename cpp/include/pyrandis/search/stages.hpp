@@ -101,9 +101,15 @@ class Stages {
             kernel = reduce("reduce", instance, 1, turn);
         if (!kernel || kernel->largest() > max_bit_search_depth)
             try_without_weights(instance, best, turn);
-        if (kernel)
-            return Stages(options_, !has_hubs(graph) && !Shape(graph).short_cycles)
-                .search_parts(instance, *kernel, best, turn);
+        if (kernel) {
+            const bool random = !has_hubs(graph) && !Shape(graph).short_cycles;
+            if constexpr (std::is_integral_v<Weight>) {
+                if (instance.unit() && !random) try_unreduced(instance, *kernel, best, turn);
+            }
+            if (!best.optimal())
+                Stages(options_, random).search_parts(instance, *kernel, best, turn);
+            return;
+        }
         turn.record("cover", best, [&](const Turn&) { best.bound(quick_bound(instance, budget)); });
         search_component(instance, best, turn);
     }
@@ -137,6 +143,32 @@ class Stages {
         Schedule(state, turn)
             .give("regions",
                   mending_share * std::min(budget.work_done() - began, budget.work_left()));
+    }
+
+    /// Folding merges the cliques of a formula's graph. So if the rules have changed it and yet
+    /// left much, the search among its cliques gets a try on the graph as it came. There it either
+    /// climbs steadily to the bound or sticks, so it starts again if it sticks just below.
+    void try_unreduced(const Instance<>& instance, const Kernel<std::int64_t>& kernel,
+                       Bracket<>& best, const Turn& turn) const {
+        constexpr double much = 0.25;
+        constexpr int most_starts = 16;
+        const double n = instance.graph.n();
+        if (turn.report.within_step || kernel.largest() < much * n || kernel.largest() == n) return;
+        const Parameters& parameters = options_.parameters;
+        turn.lend(turn.budget.share(parameters["unreduced_share"]), [&](const Turn& own) {
+            for (int i = 0; i < most_starts && !own.budget.exhausted(); ++i) {
+                Bracket<> found =
+                    i == 0 ? best : min_degree_greedy(instance.graph, own.random, own.budget);
+                State<> state{instance, found, parameters, 1};
+                Schedule schedule(state, own);
+                for (std::int64_t before = -1; found.value > std::exchange(before, found.value);)
+                    schedule.give("partition", state.passes(parameters["patience"]));
+                best.bound(found.upper_bound);
+                const bool just_below = state.vertices_short() < State<>::few_vertices;
+                best.improve(instance, std::move(found.vertices));
+                if (best.optimal() || !just_below) return;
+            }
+        });
     }
 
     /// Most small graphs are proved in less time than any other stage takes to set up.

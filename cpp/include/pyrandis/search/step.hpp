@@ -20,6 +20,8 @@ using Search = std::function<void(const Instance<Weight>&, Bracket<Weight>&, con
 /// true.
 template <class Weight = std::int64_t>
 struct State {
+    static constexpr double few_vertices = 3.5;
+
     Instance<Weight> instance;
     Bracket<Weight>& best;
     const Parameters& parameters;
@@ -59,8 +61,7 @@ struct State {
     /// Whether the set misses only a few of those cliques, as for a satisfiable formula. A local
     /// search that meets the bound would then end the search.
     [[nodiscard]] bool nearly_covered() const {
-        constexpr double few = 3.5;
-        return made_of_cliques() && vertices_short() < few;
+        return made_of_cliques() && vertices_short() < few_vertices;
     }
 
     [[nodiscard]] bool looks_random() const {

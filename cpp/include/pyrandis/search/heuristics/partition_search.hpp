@@ -221,9 +221,10 @@ class PartitionSearch : public Step<> {
   private:
     [[nodiscard]] bool promising() const {
         constexpr Vertex sample = 4;  // Of cliques. More is less often misled, and wastes more.
-        constexpr double reach =
-            1.5;  // Times the best set. More serves looser partitions, and badly.
         if (!partition_ || (partition_->size() < sample && !partition_->complete())) return true;
+        // Times the best set. More serves looser partitions, and badly. On a dense graph the first
+        // sets are further off.
+        const double reach = dense_ || !partition_->complete() ? 1.5 : 1.05;
         return partition_->least_size() < reach * static_cast<double>(state.best.value);
     }
 
