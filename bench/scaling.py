@@ -3,6 +3,7 @@
 import argparse
 import math
 import statistics
+from collections.abc import Iterable
 
 import make_instance
 import peers
@@ -10,6 +11,15 @@ from harness import fresh_python, heading, program, row
 from large_sets import RECORDED, ours
 
 import pyrandis as ri
+
+OTHERS = [
+    "gnm-200000-4",
+    "gnm-150000-6",
+    "gnm-500000-8",
+    "reg-80000-12",
+    "gnm-60000-40",
+    "gnp-9500-0.02",
+]
 
 
 def threads() -> None:
@@ -48,7 +58,7 @@ def crossing(limits: list[float], sizes: list[float], wanted: float) -> float:
     return limits[last] * (limits[last + 1] / limits[last]) ** part
 
 
-def time_to_equal() -> None:
+def time_to_equal(models: Iterable[str] = RECORDED) -> None:
     """The annealer cools over its whole budget, so each point is a run of its own."""
     from matplotlib.figure import Figure
 
@@ -62,7 +72,7 @@ def time_to_equal() -> None:
     )
     heading("graph", "dwave-samplers", "its seconds", "our seconds to equal it", "ratio")
     ratios = []
-    for model in RECORDED:
+    for model in models:
         built = make_instance.build(f"{model}-1")
         graph, (peer, _, seconds) = ri.Graph(built[1], built[0]), peers.dwave(*built, 10, runs=3)
         sizes = [
@@ -81,8 +91,12 @@ def time_to_equal() -> None:
     figure.savefig("size_against_time.png", dpi=100)
 
 
+def other_graphs() -> None:
+    time_to_equal(OTHERS)
+
+
 def main() -> None:
-    parts = {f.__name__: f for f in (threads, long_runs, large_graphs, time_to_equal)}
+    parts = {f.__name__: f for f in (threads, long_runs, large_graphs, time_to_equal, other_graphs)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("part", choices=parts)
     parts[parser.parse_args().part]()

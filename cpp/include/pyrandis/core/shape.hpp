@@ -86,7 +86,7 @@ inline bool has_hubs(const Graph& graph) {
 
 /// Whether a large graph has no short cycles, hubs, sides or many vertices of degree below 3.
 inline bool is_featureless(const Graph& graph) {
-    constexpr double most_of_low_degree = 0.15;
+    constexpr double most_of_low_degree = 0.3;
     if (has_hubs(graph)) return false;
     Vertex low = 0;
     for (Vertex v = 0; v < graph.n(); ++v) low += graph.degree(v) < 3 ? 1 : 0;

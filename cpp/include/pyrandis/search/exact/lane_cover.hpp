@@ -17,7 +17,7 @@ namespace pyrandis::detail {
 
 class LaneCover {
   public:
-    using Set = Bitset<8>;
+    using Set = Bitset<12>;
 
     static constexpr unsigned max_limit = 32;
 

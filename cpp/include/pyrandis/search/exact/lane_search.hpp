@@ -45,9 +45,7 @@ class LaneSearch {
     };
 
     LaneSearch(std::span<const Set> adjacency, Budget& budget)
-        : adjacency_(adjacency), cover_(adjacency), budget_(budget) {
-        stack_.reserve(adjacency.size());
-    }
+        : adjacency_(adjacency), cover_(adjacency), budget_(budget) {}
 
     [[gnu::noinline]] static bool refutes(std::span<const Set> adjacency, const Set& branching,
                                           unsigned limit, Budget& budget) {
@@ -61,15 +59,33 @@ class LaneSearch {
 
     template <class Words>
     bool run() {
-        while (!stack_.empty() && !found_ && !budget_.exhausted()) {
-            if (fit<std::uint8_t>())
+        while (!found_ && !budget_.exhausted()) {
+            // Full batches go first, from the deepest. Others wait for what may still fill them.
+            if (ready<std::uint8_t>())
                 expand<Words, std::uint8_t>();
-            else if (fit<std::uint16_t>())
+            else if (ready<std::uint16_t>())
                 expand<Words, std::uint16_t>();
-            else
+            else if (ready<std::uint32_t>())
                 expand<Words, std::uint32_t>();
+            else
+                return true;
         }
-        return stack_.empty() && !found_;
+        return false;
+    }
+
+    /// Narrower lanes take more subproblems at once, so each width has a stack of its own.
+    std::vector<Node>& stack_for(unsigned limit) {
+        return stacks_[limit > 16 ? 2 : limit > 8 ? 1 : 0];
+    }
+
+    template <class Lane>
+    bool ready() {
+        using Batch = LaneCover::Batch<Lane>;
+        const std::vector<Node>& stack = stack_for(Batch::bits);
+        const auto is_empty = [](const std::vector<Node>& wider) { return wider.empty(); };
+        return stack.size() >= Batch::lanes ||
+               (!stack.empty() &&
+                std::all_of(&stack + 1, std::to_address(stacks_.cend()), is_empty));
     }
 
     void branch(Node node, const Set& branching) {
@@ -77,35 +93,24 @@ class LaneSearch {
             found_ = true;
             return;
         }
+        std::vector<Node>& stack = stack_for(node.limit - 1);
         node.candidates -= branching;
         branching.for_each([&](unsigned v) {
-            stack_.push_back({node.candidates - adjacency_[v], node.limit - 1});
+            stack.push_back({node.candidates - adjacency_[v], node.limit - 1});
             node.candidates.insert(v);
-        });
-    }
-
-    template <class Lane>
-    [[nodiscard]] std::span<const Node> top() const {
-        return std::span(stack_).last(
-            std::min<std::size_t>(stack_.size(), LaneCover::Batch<Lane>::lanes));
-    }
-
-    /// Narrower lanes take more subproblems at once.
-    template <class Lane>
-    [[nodiscard]] bool fit() const {
-        return std::ranges::all_of(top<Lane>(), [](const Node& node) {
-            return node.limit <= LaneCover::Batch<Lane>::bits;
         });
     }
 
     template <class Words, class Lane>
     void expand() {
-        const auto taken = top<Lane>();
+        using Batch = LaneCover::Batch<Lane>;
+        std::vector<Node>& stack = stack_for(Batch::bits);
+        const auto taken = std::span(stack).last(std::min<std::size_t>(stack.size(), Batch::lanes));
         Set all{};
         for (const Node& node : taken) all |= node.candidates;
         const unsigned n = all.any() ? all.last() + 1 : 0;
         const unsigned words = (n + 63) / 64;
-        LaneCover::Batch<Lane> batch;
+        Batch batch;
         for (unsigned lane = 0; lane < taken.size(); ++lane)
             batch.put(lane, taken[lane].candidates, taken[lane].limit, words);
         for (auto lane = static_cast<unsigned>(taken.size()); lane < batch.lanes; ++lane)
@@ -114,16 +119,16 @@ class LaneSearch {
         budget_.spend(500 + 8 * n + n * all.size() / 16);
 
         const Bitset<1> open = batch.occupied(words);
-        std::array<Node, LaneCover::Batch<Lane>::lanes> survivors;
+        std::array<Node, Batch::lanes> survivors;
         open.for_each([&](unsigned lane) { survivors[lane] = taken[lane]; });
-        stack_.resize(stack_.size() - taken.size());
+        stack.resize(stack.size() - taken.size());
         open.for_each([&](unsigned lane) { branch(survivors[lane], batch.get(lane, words)); });
     }
 
     std::span<const Set> adjacency_;
     LaneCover cover_;
     Budget& budget_;
-    std::vector<Node> stack_;
+    std::array<std::vector<Node>, 3> stacks_;
     bool found_ = false;
 };
 
