@@ -2,6 +2,7 @@
 #include <map>
 
 #include "instance.hpp"
+#include "pyrandis/search/exact/split.hpp"
 
 namespace pyrandis {
 
@@ -105,9 +106,41 @@ Vertices branching_set(const Instance<Weight>& instance, const Vertices& set, st
     return vertices_where(instance.graph.n(), [&](Vertex v) { return branching.contains(v); });
 }
 
+/// Each component with its weights and slots, the weight gained, and the lifting.
+template <class Weight>
+py::tuple kernel_of(const Instance<Weight>& instance) {
+    const Kernel<Weight> kernel =
+        run([&](Control& control) { return hard_kernel(instance, control); });
+    py::list components;
+    for (const Part<Weight>& part : kernel.components)
+        components.append(
+            py::make_tuple(part.graph, to_words(part.weights), to_array(part.original)));
+    return py::make_tuple(components, to_int(kernel.gained), to_array(kernel.lifting.flattened()));
+}
+
 }  // namespace
 
 void bind_proofs(py::module_& module) {
+    module.def("hard_kernel", [](const Graph& graph, const WeightArray& weights) {
+        return with_instance(graph, weights,
+                             [&](const auto& instance) { return kernel_of(instance); });
+    });
+    module.def("lift", [](const VertexArray& lifting, Vertex n, const VertexArray& vertices) {
+        return to_array(Lifting::of(to_vertices(lifting), n).lift(n, to_vertices(vertices)));
+    });
+    module.def("branching_order",
+               [](const Graph& graph, const WeightArray& weights, std::size_t count) {
+                   return with_instance(graph, weights, [&](const auto& instance) {
+                       return run([&](Control& control) {
+                           Budget budget = Budget::until_stopped(control);
+                           return branching_order(instance, count, budget);
+                       });
+                   });
+               });
+    module.def("part_with_vertex", [](double needed, std::size_t candidates) {
+        return 1 -
+               std::pow(1 - detail::part_with_vertex(needed, candidates), detail::overrating_power);
+    });
     module.def("prove", [](const Graph& graph, const WeightArray& weights, const Vertices& start,
                            unsigned threads, double instalment, bool relaxing) {
         return with_instance(graph, weights, [&](const auto& instance) {

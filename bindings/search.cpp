@@ -44,6 +44,9 @@ py::tuple solve_instance(const Instance<Weight>& instance, bool clique, const So
                           interrupted);
 }
 
+/// A value of 128 bits, as its high and low word.
+using Level = std::optional<std::pair<std::int64_t, std::uint64_t>>;
+
 using Turns = std::vector<std::pair<std::string, double>>;
 
 /// For the tests: gives each named step so much work, and returns the set and the bound.
@@ -77,6 +80,8 @@ void bind_search(py::module_& module) {
 
     py::class_<Control>(module, "Control")
         .def(py::init())
+        .def("stop", [](Control& control) { control.stop = true; })
+        .def("part_proved", [](const Control& control) { return control.part_proved.load(); })
         .def("ledger", [](const Control& control) { return to_lists(control.ledger.entries()); });
     module.def("parameters", [] {
         py::list rows;
@@ -84,23 +89,23 @@ void bind_search(py::module_& module) {
             rows.append(py::make_tuple(name, value, trade));
         return rows;
     });
-    module.def(
-        "solve", [](const Graph& graph, const WeightArray& weights, const VertexArray& memberships,
-                    bool clique, Method method, std::optional<double> time_limit, double effort,
-                    unsigned threads, std::uint64_t seed, const VertexArray& start,
-                    std::optional<std::pair<std::int64_t, std::uint64_t>> target,
-                    const decltype(Parameters::given)& parameters, Control& control,
-                    const py::object& progress) {
-            SolveOptions options{method, time_limit, effort, threads, seed, to_vertices(start)};
-            options.parameters = {parameters};
-            if (target) options.target = Wide(target->first, target->second);
-            const bool grouped = memberships.size() > 0 && !clique;
-            const Rows groups_of = grouped ? to_rows(graph.n(), memberships) : Rows{};
-            return with_instance(graph, weights, [&](auto instance) {
-                if (grouped) instance.groups_of = &groups_of;
-                return solve_instance(instance, clique, options, control, progress);
-            });
+    module.def("solve", [](const Graph& graph, const WeightArray& weights,
+                           const VertexArray& memberships, bool clique, Method method,
+                           std::optional<double> time_limit, double effort, unsigned threads,
+                           std::uint64_t seed, const VertexArray& start, const Level& target,
+                           const Level& cutoff, const decltype(Parameters::given)& parameters,
+                           Control& control, const py::object& progress) {
+        SolveOptions options{method, time_limit, effort, threads, seed, to_vertices(start)};
+        options.parameters = {parameters};
+        if (target) options.target = Wide(target->first, target->second);
+        if (cutoff) options.cutoff = Wide(cutoff->first, cutoff->second);
+        const bool grouped = memberships.size() > 0 && !clique;
+        const Rows groups_of = grouped ? to_rows(graph.n(), memberships) : Rows{};
+        return with_instance(graph, weights, [&](auto instance) {
+            if (grouped) instance.groups_of = &groups_of;
+            return solve_instance(instance, clique, options, control, progress);
         });
+    });
     module.attr("weight_bits") = py::make_tuple(weight_bits<std::int64_t>, weight_bits<Wide>);
     module.def("find_gap", [](const Graph& graph, const VertexArray& vertices) {
         return to_pair(find_gap(graph, to_vertices(vertices)));

@@ -23,4 +23,17 @@ auto with_weights(Vertex n, const WeightArray& words, Body body) {
     return body(std::span<const Wide>(weights));
 }
 
+inline WeightArray to_words(const std::vector<std::int64_t>& weights) {
+    return WeightArray(std::ssize(weights), reinterpret_cast<const std::uint64_t*>(weights.data()));
+}
+
+inline WeightArray to_words(const std::vector<Wide>& weights) {
+    WeightArray words({weights.size(), std::size_t{2}});
+    for (std::uint64_t* word = words.mutable_data(); const Wide weight : weights) {
+        *word++ = static_cast<std::uint64_t>(weight.high);
+        *word++ = weight.low;
+    }
+    return words;
+}
+
 }  // namespace pyrandis::bindings

@@ -45,6 +45,7 @@ from .models import (
     random_regular,
     unit_disk,
 )
+from .proofs import prove
 from .search import Interrupted, Solution, max_clique, min_vertex_cover, repair, solve
 
 __version__ = "0.3.0"
@@ -86,6 +87,7 @@ __all__ = [
     "partition_function",
     "planted",
     "planted_regular",
+    "prove",
     "random_regular",
     "read",
     "read_all",

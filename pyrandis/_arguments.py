@@ -91,10 +91,12 @@ def progress_reporter(progress: bool | Progress, label: str) -> Iterator[Progres
     else:
         from tqdm import tqdm
 
-        layout = "{desc} {percentage:3.0f}%|{bar}| {elapsed}{postfix}"
+        layout = "{desc} {percentage:3.0f}%|{bar}| {elapsed}, {remaining} left{postfix}"
         with tqdm(total=1, desc=label, bar_format=layout, disable=None, leave=False) as bar:
 
             def show(fraction: float, best: float | None) -> None:
+                if not bar.n:  # A proof may go on from an earlier run.
+                    bar.initial = fraction
                 bar.n = fraction
                 bar.set_postfix_str("" if best is None else f"best {float(best):.15g}")
 

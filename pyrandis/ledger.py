@@ -11,6 +11,8 @@ from . import _core
 from .graph.weights import Number
 from .problems import Posed
 
+PROVERS = {"branch", "neighborhoods"}  # The steps that walk a search tree.
+
 
 class Step(TypedDict):
     """A row of `Solution.steps`."""
@@ -59,6 +61,12 @@ class Ledger:
             )
             for name, calls, seconds, work, value, bound in self.control.ledger()[2]
         ]
+
+    def seconds_to_prove(self) -> float | None:
+        """For the whole proof, at the pace so far."""
+        rows, part = self.control.ledger()[2], self.control.part_proved()
+        seconds = sum(seconds for name, _, seconds, *_ in rows if name in PROVERS)
+        return min(seconds / part, sys.float_info.max) if part else None
 
     def log_news(self) -> None:
         values, bounds, _, kernels = self.control.ledger()

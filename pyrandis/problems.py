@@ -71,6 +71,15 @@ def _mask(graph: Graph, indices: Indices) -> Mask:
     return mask
 
 
+def _within_range(value: int) -> int:
+    return min(max(value, 0), 2**126)
+
+
+def as_words(value: int | None) -> tuple[int, int] | None:
+    """A value as the core takes it."""
+    return None if value is None else divmod(value, 2**64)
+
+
 class Posed:
     """One problem on one graph."""
 
@@ -133,22 +142,54 @@ class Posed:
         return np.flatnonzero(chosen)
 
     def target(self, weight: Any) -> int | None:
-        """The least value of the core that reaches the weight."""
+        """The least value of the core that is sure to reach the weight."""
         if weight is None:
             return None
-        if isinstance(weight, bool) or not isinstance(weight, numbers.Real | Decimal):
-            raise TypeError(f"target must be a number, not {weight!r}")
-        if not math.isfinite(weight):
-            raise ValueError(f"target must be finite, not {weight}")
-        given: Any = weight.item() if isinstance(weight, np.generic) else weight
-        exact, scale = Fraction(given), self.graph._weights
-        if scale and scale.kind is float:  # A sum that is shown as the target reaches it.
-            worse = math.nextafter(float(exact), math.inf if self.cover else -math.inf)
-            exact = (Fraction(float(exact)) + Fraction(worse)) / 2
+        exact, worse = self._with_next_worse("target", weight)
+        scale = self.graph._weights
         rounded_up = self.graph.n if scale and scale.shift else 0
-        value = math.ceil((exact - self._origin) / self.unit) + rounded_up
-        return min(max(value, 0), 2**126)
+        # A sum that is shown as the target reaches it.
+        return _within_range(
+            math.ceil(((exact + worse) / 2 - self._origin) / self.unit) + rounded_up
+        )
+
+    def cutoff(self, weight: Any) -> int | None:
+        """A value of the core such that any bound below it is shown as worse than the weight."""
+        if weight is None:
+            return None
+        exact, worse = self._with_next_worse("cutoff", weight)
+        value = (worse - self._origin) / self.unit
+        return _within_range(math.ceil(value) if worse == exact else math.floor(value) + 1)
+
+    def _with_next_worse(self, name: str, weight: Any) -> tuple[Fraction, Fraction]:
+        """The weight and, if sums are shown as floats, the next worse float; if not, itself."""
+        if isinstance(weight, bool) or not isinstance(weight, numbers.Real | Decimal):
+            raise TypeError(f"{name} must be a number, not {weight!r}")
+        if not math.isfinite(weight):
+            raise ValueError(f"{name} must be finite, not {weight}")
+        given: Any = weight.item() if isinstance(weight, np.generic) else weight
+        if not (self.graph._weights and self.graph._weights.kind is float):
+            return Fraction(given), Fraction(given)
+        worse = math.nextafter(float(given), math.inf if self.cover else -math.inf)
+        return Fraction(float(given)), Fraction(worse)
 
     def mask(self, found: Indices) -> Mask:
         """The answer, from the set that the core found."""
         return _mask(self.graph, np.append(found, self._forced)) ^ self.cover
+
+    def answer(self, found: Indices, bound: int) -> dict[str, Any]:
+        """The fields of a `Solution` that follow from the core's set and bound."""
+        mask = self.mask(found)
+        indices = np.flatnonzero(mask)
+        exact, limit = self.weight(indices), self.exact(bound)
+        weight = self.shown(exact)
+        shown_bound = weight if exact == limit else self.shown(limit, -1 if self.cover else 1)
+        return {
+            "vertices": self.graph._labels.at(indices),
+            "mask": mask,
+            "size": len(indices),
+            "weight": weight,
+            "optimal": exact == limit,
+            "lower_bound": shown_bound if self.cover else weight,
+            "upper_bound": weight if self.cover else shown_bound,
+        }

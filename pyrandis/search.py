@@ -23,7 +23,7 @@ from .graph.batches import as_batch
 from .graph.labels import Vertices
 from .graph.weights import Number
 from .ledger import Ledger, Step
-from .problems import Mask, Posed, Problem
+from .problems import Mask, Posed, Problem, as_words
 
 METHODS = {name.replace("_", "-"): method for name, method in _core.Method.__members__.items()}
 SEARCHES = {"auto", "exact", "anneal"}  # The other methods are greedy rules.
@@ -53,17 +53,22 @@ class Solution:
     bound_trace: NDArray[np.float64] = field(repr=False)
     """Likewise, the proved bound on the other side of the optimum."""
     stopped: str | None
-    """Why it ended: "proof", "target", "time_limit", "effort" or "interrupt". None in a pickle
-    from before 0.3.0."""
+    """Why it ended: "proof", "target", "cutoff", "time_limit", "effort", "interrupt" or, for
+    `prove`, "shard". None in a pickle from before 0.3.0."""
     steps: list[Step] = field(repr=False)
     """A row for each step that ran, which `pandas.DataFrame` takes."""
+    part_proved: float | None = field(repr=False)
+    """An estimate of how much of the proof is done, from 0 to 1. None before 0.3.0."""
+    seconds_to_prove: float | None = field(repr=False)
+    """An estimate for the whole proof, if it was begun and not finished."""
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         """Versions before 0.3.0 stored no ledger, and 0.1.0 no mask and only the last bound."""
         is_cover = state["lower_bound"] != state["weight"]
         last_bound = [state["seconds"], state["lower_bound" if is_cover else "upper_bound"]]
-        unknown: dict[str, Any] = {"mask": None, "stopped": None, "steps": []}
-        vars(self).update({**unknown, "bound_trace": np.array([last_bound], float), **state})
+        unknown = dict.fromkeys(["mask", "stopped", "part_proved", "seconds_to_prove"])
+        bound_trace = np.array([last_bound], float)
+        vars(self).update({**unknown, "steps": [], "bound_trace": bound_trace, **state})
 
 
 class Interrupted(KeyboardInterrupt):
@@ -91,6 +96,7 @@ class Options(EffortOptions, total=False):
     include: Iterable[Any]
     exclude: Iterable[Any]
     target: Number | None
+    cutoff: Number | None
     progress: bool | Progress
     verbose: bool
     weights: Any
@@ -108,6 +114,7 @@ def solve(
     include: Iterable[Any] = (),
     exclude: Iterable[Any] = (),
     target: Number | None = None,
+    cutoff: Number | None = None,
     progress: bool | Progress = False,
     verbose: bool = False,
     weights: Any = None,
@@ -124,6 +131,8 @@ def solve(
         include: Vertices that the set must have.
         exclude: Vertices that it must not have.
         target: Return as soon as the set has this size or weight, or for a cover at most this.
+        cutoff: Only sets of at least this size or weight matter, or covers of at most this. If
+            there is none, return as soon as the bound shows that.
         progress: True for a bar, or a function of the fraction done and the best weight.
         verbose: Log each better set and bound on standard error, and end with a table of the steps.
         weights: As for `Graph`, in place of the graph's own.
@@ -165,6 +174,7 @@ def _search(
     include: Iterable[Any],
     exclude: Iterable[Any],
     target: Number | None,
+    cutoff: Number | None,
     progress: bool | Progress,
     verbose: bool,
     weights: Any,
@@ -177,12 +187,13 @@ def _search(
         raise ValueError(f"the method {method} cannot use vertex weights; {SET_ASIDE}")
     posed = Posed(problem, graph, include, exclude)
     words, first, workers = posed.words(), posed.start(start), resolve_threads(threads)
-    ledger, goal = Ledger(posed), posed.target(target)
+    ledger, goal, least = Ledger(posed), posed.target(target), posed.cutoff(cutoff)
 
     def watch(fraction: float, best: int | None) -> None:
         if verbose:
             ledger.log_news()
         if report:
+            fraction = max(fraction, ledger.control.part_proved())
             report(fraction, None if best is None else ledger.shown(best))
 
     with progress_reporter(progress, method) as report:
@@ -199,46 +210,51 @@ def _search(
             workers,
             seed,
             first,
-            None if goal is None else divmod(goal, 2**64),
+            as_words(goal),
+            as_words(least),
             _parameters,
             ledger.control,
             watch if verbose or report else None,
         )
-    mask = posed.mask(found)
-    indices = np.flatnonzero(mask)
-    exact, limit = posed.weight(indices), posed.exact(bound)
-    weight = posed.shown(exact)
-    shown_bound = weight if exact == limit else ledger.shown_bound(bound)
+    answer = posed.answer(found, bound)
     trace, bound_trace = ledger.traces()
     reasons = {
         "interrupt": interrupted,
-        "proof": exact == limit,
+        "proof": answer["optimal"],
         "target": goal is not None and value >= goal,
+        "cutoff": least is not None and bound < least,
         "time_limit": time_limit is not None and method in SEARCHES,
         "effort": True,
     }
     stopped = next(reason for reason, holds in reasons.items() if holds)
+    settled = reasons["proof"] or reasons["cutoff"]
     if verbose:
         ledger.log_end(stopped)
     solution = Solution(
-        vertices=graph._labels.at(indices),
-        mask=mask,
-        size=len(indices),
-        weight=weight,
-        optimal=exact == limit,
-        lower_bound=shown_bound if posed.cover else weight,
-        upper_bound=weight if posed.cover else shown_bound,
+        **answer,
         method=method,
         seed=seed,
         trace=trace,
         bound_trace=bound_trace,
         stopped=stopped,
         steps=ledger.steps(),
+        part_proved=1.0 if settled else ledger.control.part_proved(),
+        seconds_to_prove=None if settled else ledger.seconds_to_prove(),
         seconds=time.perf_counter() - began,
     )
     if interrupted:
         raise Interrupted(solution)
     return solution
+
+
+def rules_out(graph: Graph, k: int, method: str = "auto") -> bool:
+    """Whether a search proves that no independent set has k vertices."""
+    return (
+        solve(
+            graph, weights=False, method=method, target=k, cutoff=k, threads=1, seed=0
+        ).upper_bound
+        < k
+    )
 
 
 def recovery(

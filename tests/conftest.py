@@ -1,6 +1,9 @@
 import contextlib
 import io
 import json
+import socket
+import subprocess
+import sys
 from dataclasses import dataclass
 
 import pytest
@@ -35,3 +38,36 @@ def command(tmp_path, monkeypatch):
         return Outcome(status, out.buffer.getvalue().decode(), err.getvalue())
 
     return run
+
+
+@pytest.fixture
+def cluster(tmp_path):
+    """The address of a Dask scheduler, its process, and those of its two workers."""
+    from distributed import Client
+
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        port = probe.getsockname()[1]
+    address, dask = f"tcp://127.0.0.1:{port}", [sys.executable, "-m", "dask"]
+    local = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
+    worker = [
+        *dask,
+        "worker",
+        address,
+        "--nthreads",
+        "1",
+        "--no-nanny",
+        "--local-directory",
+        tmp_path,
+        *local,
+    ]
+    lines = [[*dask, "scheduler", "--port", str(port), *local], worker, worker]
+    processes = [subprocess.Popen(line, stderr=subprocess.DEVNULL) for line in lines]
+    try:
+        with Client(address, timeout=120, set_as_default=False) as client:
+            client.wait_for_workers(2, timeout=120)
+        yield address, *processes
+    finally:
+        for process in processes:
+            process.kill()
+            process.wait()

@@ -33,13 +33,17 @@ def add_commands(commands: Commands) -> None:
 
 def _add_engine(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("out", help="the folder for the results; a second run does what is missing")
+    add_pool(parser)
+    parser.add_argument(
+        "--other-versions", choices=("keep", "redo"), help="for results of another pyrandis"
+    )
+
+
+def add_pool(parser: argparse.ArgumentParser) -> None:
     group = parser.add_mutually_exclusive_group()
     group.add_argument("--workers", type=int, help="local processes; default: all cores")
     group.add_argument("--scheduler", metavar="ADDRESS", help="run on this Dask scheduler")
     parser.add_argument("--shard", metavar="I/N", help="run only part I of N, counting from 0")
-    parser.add_argument(
-        "--other-versions", choices=("keep", "redo"), help="for results of another pyrandis"
-    )
 
 
 def run_sweep(arguments: argparse.Namespace) -> int:

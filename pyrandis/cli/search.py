@@ -1,7 +1,10 @@
-"""The subcommands generate and solve."""
+"""The subcommands generate, solve and prove."""
 
 import argparse
+import functools
+from collections.abc import Callable
 from fractions import Fraction
+from pathlib import Path
 from typing import Any
 
 from ..families import law_of
@@ -9,8 +12,9 @@ from ..formats import write
 from ..formats.set_writing import SOLUTION_FORMATS, write_solution, write_verdict
 from ..formats.writing import WRITTEN_FORMATS
 from ..graph import Graph
-from ..graph.labels import Vertices
+from ..graph.labels import Indices, Vertices
 from ..problems import NOUNS, Problem
+from ..proofs import prove
 from ..search import METHODS, SOLVERS, Interrupted, Solution, recovery
 from .common import (
     SHOWN_VERTICES,
@@ -32,6 +36,7 @@ from .common import (
     some,
     vertex_files,
 )
+from .experiments import add_pool
 from .outputs import require_writable
 from .theory import compare_with_model, first_moment
 
@@ -43,7 +48,6 @@ def add_commands(commands: Commands) -> None:
     add_graph(parser)
     add_problem(parser)
     parser.add_argument("--method", choices=METHODS, default="auto")
-    parser.add_argument("--time-limit", type=float, metavar="SECONDS", help="for the search")
     parser.add_argument(
         "--effort", type=float, default=1.0, help="scales the work of a run with no time limit"
     )
@@ -55,13 +59,15 @@ def add_commands(commands: Commands) -> None:
     parser.add_argument(
         "--verbose", action="store_true", help="log what each step finds, on standard error"
     )
-    parser.add_argument(
-        "-o", "--output", metavar="FILE", help="write the set here; - prints the set alone"
-    )
-    parser.add_argument("--output-format", choices=SOLUTION_FORMATS, default="list")
-    parser.add_argument(
-        "--plot", metavar="FILE", help="draw the set and the progress, as PNG, PDF or SVG"
-    )
+    add_search(parser)
+
+    parser = add_command(commands, "prove", run_prove)
+    add_graph(parser)
+    parser.add_argument("folder", help="for the proof's records; a second run goes on from them")
+    add_problem(parser)
+    parser.add_argument("--symmetry", action="store_true", help="skip the parts that mirror others")
+    add_pool(parser)
+    add_search(parser)
 
     parser = add_command(commands, "generate", run_generate)
     add_graph(parser)
@@ -72,6 +78,20 @@ def add_commands(commands: Commands) -> None:
         "--output-format", choices=WRITTEN_FORMATS, help="default: from the file's name, or dimacs"
     )
     parser.add_argument("--planted", metavar="FILE", help="write the planted set here")
+
+
+def add_search(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--time-limit", type=float, metavar="SECONDS", help="for the search")
+    parser.add_argument(
+        "--cutoff", type=fraction, help="only sets of this size or weight, or better, matter"
+    )
+    parser.add_argument(
+        "-o", "--output", metavar="FILE", help="write the set here; - prints the set alone"
+    )
+    parser.add_argument("--output-format", choices=SOLUTION_FORMATS, default="list")
+    parser.add_argument(
+        "--plot", metavar="FILE", help="draw the set and the progress, as PNG, PDF or SVG"
+    )
 
 
 def add_problem(parser: argparse.ArgumentParser) -> None:
@@ -86,46 +106,80 @@ def add_problem(parser: argparse.ArgumentParser) -> None:
 
 def run_solve(arguments: argparse.Namespace) -> int:
     """Find a large independent set or clique, or a small vertex cover."""
-    inputs = {**graph_inputs(arguments), "the start": arguments.start}
-    inputs |= vertex_files(arguments, "include") | vertex_files(arguments, "exclude")
-    require_writable(inputs, {"the set": arguments.output, "the plot": arguments.plot})
+    inputs = vertex_files(arguments, "include") | vertex_files(arguments, "exclude")
+    graph, sigma = prepare(arguments, {"the start": arguments.start, **inputs})
+    options = pick(
+        arguments, "method", "time_limit", "effort", "threads", "seed", "target", "cutoff"
+    )
+    options |= {"verbose": arguments.verbose, "progress": not arguments.verbose}
+    forced = {name: given_vertices(graph, arguments, name) for name in ("include", "exclude")}
+    if arguments.start:
+        from ..formats.solutions import read_solution
+
+        cover = arguments.problem == "cover"
+        options["start"] = read_solution(
+            graph, arguments.start, hints(arguments, "set"), cover=cover
+        )
+    search = functools.partial(SOLVERS[arguments.problem], graph, **options, **forced)
+    return present(arguments, graph, sigma, search, constrained=any(forced.values()))
+
+
+def run_prove(arguments: argparse.Namespace) -> int:
+    """Prove the optimum in parts, which are recorded and can run on a cluster."""
+    folder = Path(arguments.folder)
+    graph, sigma = prepare(arguments, {path.name: str(path) for path in folder.glob("proof*")})
+    options = pick(
+        arguments, "problem", "cutoff", "symmetry", "time_limit", "workers", "scheduler", "shard"
+    )
+    search = functools.partial(prove, graph, folder, progress=True, **options)
+    return present(arguments, graph, sigma, search, constrained=False)
+
+
+def prepare(
+    arguments: argparse.Namespace, inputs: dict[str, str | None]
+) -> tuple[Graph, Indices | None]:
+    """As `load_graph`, but it refuses outputs that could not be written after the search."""
+    outputs = {"the set": arguments.output, "the plot": arguments.plot}
+    require_writable(graph_inputs(arguments) | inputs, outputs)
     if arguments.plot:
         from ..plot import style
 
         style.picture_format(arguments.plot)
-    graph, sigma = load_graph(arguments)
-    options = pick(arguments, "method", "time_limit", "effort", "threads", "seed", "target")
-    options |= {"verbose": arguments.verbose, "progress": not arguments.verbose}
-    forced = {name: given_vertices(graph, arguments, name) for name in ("include", "exclude")}
-    cover = arguments.problem == "cover"
     if arguments.output_format == "pace" and arguments.problem == "clique":
         raise ValueError("the PACE form holds a vertex cover, not a clique")
-    formula = graph._origin.formula if arguments.problem == "independent-set" else None
-    if arguments.output_format == "sat" and not formula:
+    graph, sigma = load_graph(arguments)
+    is_formula = graph._origin.formula and arguments.problem == "independent-set"
+    if arguments.output_format == "sat" and not is_formula:
         raise ValueError("the SAT form holds the assignment that an independent set of a CNF gives")
-    start = None
-    if arguments.start:
-        from ..formats.solutions import read_solution
+    return graph, sigma
 
-        start = read_solution(graph, arguments.start, hints(arguments, "set"), cover=cover)
+
+def present(
+    arguments: argparse.Namespace,
+    graph: Graph,
+    sigma: Indices | None,
+    search: Callable[[], Solution],
+    *,
+    constrained: bool,
+) -> int:
+    """Runs the search, and reports and writes its set, also after Ctrl-C."""
     try:
-        solution, status = (
-            SOLVERS[arguments.problem](graph, start=start, **options, **forced),
-            0,
-        )
+        solution, status = search(), 0
     except Interrupted as interrupted:
         solution, status = interrupted.solution, 130
 
+    cover = arguments.problem == "cover"
+    formula = graph._origin.formula if arguments.problem == "independent-set" else None
     shown = some(solution.vertices)
     if solution.size > SHOWN_VERTICES:
         shown += (
             f" (all in {arguments.output})" if arguments.output else " (--output FILE writes all)"
         )
-    plain = arguments.problem == "independent-set" and not any(forced.values())
+    plain = arguments.problem == "independent-set" and not constrained
     predicted, comparison = compare_with_model(graph, solution.size) if plain else ({}, {})
     assignment, satisfied = assignment_of(graph, solution.vertices) if formula else ({}, {})
     bounds, bound_rows = describe_bounds(
-        graph, solution, None if any(forced.values()) else arguments.problem, comparison
+        graph, solution, None if constrained else arguments.problem, comparison
     )
     planted = recovery(graph, solution, sigma, arguments.problem)
     rows = {
@@ -134,6 +188,7 @@ def run_solve(arguments: argparse.Namespace) -> int:
         **({} if graph.weights is None else {"weight": solution.weight}),
         **({"planted": RECOVERY.format_map(planted)} if planted else {}),
         **bound_rows,
+        **describe_proof(arguments, solution),
         "run": f"{solution.method}, seed {solution.seed}, {solution.seconds:.2f} s"
         + (", interrupted" if status else ""),
         "vertices": shown,
@@ -188,6 +243,28 @@ def describe_bounds(
     random = law_of(graph.model, planted=True)
     shown_gap = {} if gap is None or random else {"gap": f"{100 * gap:.3g}% of the value found"}
     return fields, {**comparison, "optimal": proved, **shown_gap}
+
+
+def describe_proof(arguments: argparse.Namespace, solution: Solution) -> dict[str, str]:
+    if solution.stopped == "cutoff":
+        side = "less" if arguments.problem == "cover" else "more"
+        return {"cutoff": f"proved that there is none of {float(arguments.cutoff):.15g} or {side}"}
+    if solution.seconds_to_prove is None or solution.part_proved is None:
+        return {}
+    whole = duration(solution.seconds_to_prove)
+    return {"proof": f"about {100 * solution.part_proved:.2g}% done; all of it would take {whole}"}
+
+
+def duration(seconds: float) -> str:
+    for unit, length, most in [
+        ("s", 1, 100),
+        ("minutes", 60, 100),
+        ("hours", 3600, 72),
+        ("days", 86_400, 365),
+    ]:
+        if seconds < most * length:
+            return f"about {float(f'{seconds / length:.2g}'):g} {unit}"
+    return "over a year"
 
 
 def run_generate(arguments: argparse.Namespace) -> int:

@@ -10,6 +10,7 @@ from .._arguments import Progress, natural, progress_reporter
 from .._core import OutOfReach
 from ..graph import as_graph, as_weighted_graph
 from ..graph.weights import Number
+from ..search import rules_out
 from .fugacities import Support
 from .tables import Tables, suggesting
 
@@ -47,6 +48,8 @@ def count(
         k = natural("k", k)
         if k <= 2 or k > graph.n:
             return math.comb(graph.n, k) - (graph.m if k == 2 else 0)
+        if rules_out(graph, k):
+            return 0
         try:
             return Tables(graph, memory_limit, threads, report, integers=k > 1000).coefficient(k)
         except OutOfReach:

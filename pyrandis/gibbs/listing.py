@@ -7,6 +7,7 @@ from .. import _core
 from .._arguments import natural
 from ..graph import Graph, as_graph, as_weighted_graph
 from ..graph.labels import Indices, Vertices
+from ..search import rules_out
 from .tables import resolve_memory
 
 # A graph whose circuit fits this is ranked through it, and any other by the solver. More makes the
@@ -33,9 +34,13 @@ def _listed(graph: Graph, stream: _core.SetStream) -> Iterator[Vertices]:
 def independent_sets(graph: Any, k: int | None = None) -> Iterator[Vertices]:
     """Every independent set, or every one of size k."""
     graph = as_graph(graph)
-    return _listed(
-        graph, _core.independent_sets(graph._adjacency, None if k is None else natural("k", k))
-    )
+    size = None if k is None else natural("k", k)
+
+    def sets() -> Iterator[Vertices]:
+        if not size or not rules_out(graph, size, "exact"):
+            yield from _listed(graph, _core.independent_sets(graph._adjacency, size))
+
+    return sets()
 
 
 def best_sets(graph: Any, *, weights: Any = None) -> Iterator[Vertices]:

@@ -1,12 +1,8 @@
-"""Handing tasks to an executor and recording what comes back."""
+"""Running the tasks of a plan that a folder lacks."""
 
 import itertools
-import multiprocessing
-import queue
-import re
 import warnings
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from concurrent.futures import BrokenExecutor, CancelledError, Executor, Future
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias, TypedDict, Unpack
@@ -14,11 +10,12 @@ from typing import TYPE_CHECKING, Any, TypeAlias, TypedDict, Unpack
 from tqdm import tqdm
 
 from .. import __version__
-from .._arguments import natural, optional, require_known, resolve_threads
+from .._arguments import require_known
 from ..formats.files import FilePath
 from .plan import Plan, Task
+from .pool import Job, parse_shard, resolve_workers, run_job
 from .store import Finished, Record, table, writing
-from .worker import failure, follow_driver, perform
+from .worker import failure, perform
 
 if TYPE_CHECKING:
     import pandas
@@ -78,10 +75,10 @@ def execute(
     progress: bool = True,
 ) -> Summary:
     """As `run`, in memory that does not grow with the number of tasks."""
-    part, parts = _parse_shard(shard)
+    part, parts = parse_shard(shard)
     if other_versions not in {None, "keep", "redo"}:
         raise ValueError(f"other_versions must be keep or redo, not {other_versions!r}")
-    workers = resolve_threads(workers if workers is None else natural("workers", workers, 1))
+    workers = resolve_workers(workers)
     summary = Summary()
 
     def mine() -> Iterator[Task]:
@@ -120,7 +117,8 @@ def execute(
                 else:
                     yield task
 
-        def record(outcome: Outcome) -> None:
+        def record(task: Task, result: Outcome | BaseException) -> None:
+            outcome = failure(task, result) if isinstance(result, BaseException) else result
             writer.append(*outcome)
             error = outcome[0].get("error")
             summary.failed += error is not None
@@ -128,96 +126,6 @@ def execute(
             summary.first_error = summary.first_error or error
             bar.update()
 
-        if scheduler is None:
-            _run_locally(missing(), workers, record)
-        else:
-            _run_on_dask(missing(), scheduler, record)
+        # Many tasks are short, and a long queue keeps a cluster's workers fed.
+        run_job(Job(perform, missing(), record, backlog=1000), workers, scheduler)
     return summary
-
-
-def _parse_shard(shard: str | None) -> tuple[int, int]:
-    match = re.fullmatch(r"(\d+)/(\d+)", "0/1" if shard is None else shard)
-    if not match or int(match[1]) >= int(match[2]):
-        raise ValueError(f"shard must be i/n with i from 0 to n - 1, not {shard!r}")
-    return int(match[1]), int(match[2])
-
-
-def _feed(
-    executor: Executor, tasks: Iterator[Task], window: int, record: Callable[[Outcome], None]
-) -> list[Task]:
-    """Keeps a window of tasks in flight. If the executor breaks, returns those that were lost."""
-    arrivals: queue.SimpleQueue[Future[Outcome]] = queue.SimpleQueue()
-    pending: dict[Future[Outcome], Task] = {}
-    lost: list[Task] = []
-
-    def receive(future: Future[Outcome]) -> None:
-        task, error = pending.pop(future), future.exception()
-        if isinstance(error, BrokenExecutor):
-            lost.append(task)
-        else:
-            record(failure(task, error) if error else future.result())
-
-    try:
-        while True:
-            while not lost and len(pending) < window and (task := next(tasks, None)):
-                try:
-                    future = executor.submit(perform, task)
-                except BrokenExecutor:
-                    lost.append(task)
-                else:
-                    pending[future] = task
-                    future.add_done_callback(arrivals.put)
-            if not pending:
-                return lost
-            receive(arrivals.get())
-    except KeyboardInterrupt:
-        for future in [future for future in pending if future.done()]:
-            receive(future)
-        raise
-
-
-def _run_locally(tasks: Iterator[Task], workers: int, record: Callable[[Outcome], None]) -> None:
-    from loky import ProcessPoolExecutor
-
-    def attempt(batch: Iterator[Task], size: int) -> list[Task]:
-        # Each worker has a core, so NumPy's own threads would only compete.
-        single = dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"], "1")
-        lifeline, own_end = multiprocessing.Pipe(duplex=False)
-        executor = ProcessPoolExecutor(
-            size, initializer=follow_driver, initargs=(lifeline,), env=single
-        )
-        with lifeline, own_end:
-            try:
-                return _feed(executor, batch, 3 * size, record)
-            finally:
-                executor.shutdown(kill_workers=True)
-
-    # A worker's death takes all tasks in flight with it. Run alone, the guilty one shows itself.
-    while suspects := attempt(tasks, workers):
-        for task in suspects:
-            if attempt(iter([task]), 1):
-                record(failure(task, RuntimeError("the worker process died")))
-
-
-def _run_on_dask(tasks: Iterator[Task], address: str, record: Callable[[Outcome], None]) -> None:
-    optional("distributed", "cluster")
-    from distributed import Client
-    from distributed.client import ClosedClientError
-    from distributed.comm import CommClosedError
-
-    try:
-        client = Client(address, set_as_default=False)
-    except OSError as error:
-        raise ConnectionError(f"no Dask scheduler answers at {address}: {error}") from None
-    with client:
-        try:
-            # The cluster may grow, so the window is far wider than it is now.
-            width = 1000 + 4 * sum(client.nthreads().values())
-            lost = bool(_feed(client.get_executor(pure=False), tasks, width, record))
-        except (CancelledError, ClosedClientError, CommClosedError):
-            lost = True
-    if lost:
-        raise ConnectionError(
-            f"the Dask scheduler at {address} was lost; the results so far are saved, and running "
-            "again does the rest"
-        )

@@ -48,19 +48,24 @@ def _decode(table: dict[str, Any]) -> Any:
     return float(table["$float"]) if "$float" in table else table
 
 
-def records(folder: Path) -> Iterator[Record]:
-    """Every whole record. A damaged line is passed over, so its task runs again."""
-    for path in sorted(folder.glob("results*.jsonl")):
+def whole_lines(folder: Path, stem: str) -> Iterator[tuple[Path, Record]]:
+    """A damaged line is passed over, so its task runs again."""
+    for path in sorted(folder.glob(f"{stem}*.jsonl")):
         with path.open("rb") as lines:
             for line in lines:
                 try:
                     record = json.loads(line, object_hook=_decode)
-                    version = record["format"]
-                except (ValueError, KeyError, TypeError):
+                except (ValueError, TypeError):
                     continue
-                if version != FORMAT:
-                    raise ValueError(f"{path}: format {version} needs a later pyrandis")
-                yield record
+                if isinstance(record, dict) and "format" in record:
+                    yield path, record
+
+
+def records(folder: Path) -> Iterator[Record]:
+    for path, record in whole_lines(folder, "results"):
+        if record["format"] != FORMAT:
+            raise ValueError(f"{path}: format {record['format']} needs a later pyrandis")
+        yield record
 
 
 def _is_current(record: Record) -> bool:
@@ -101,7 +106,7 @@ class Writer:
         self._folder, self._descriptor, self._path = folder, descriptor, path
         self._synced = time.monotonic()
 
-    def append(self, record: Record, graph: bytes | None) -> None:
+    def append(self, record: Record, graph: bytes | None = None) -> None:
         """The graph is written first, so that a record never names a missing file."""
         if graph is not None:
             record["file"] = f"graphs/{record['id']}.npz"

@@ -1,13 +1,9 @@
 """What runs in a worker process."""
 
 import inspect
-import os
 import pickle
-import signal
-import threading
 import time
 from collections.abc import Mapping
-from contextlib import suppress
 from typing import Any
 
 import numpy as np
@@ -18,19 +14,6 @@ from ..graph import Graph
 from .measurements import TASKS
 from .plan import Task
 from .store import Record, encode
-
-
-def follow_driver(lifeline: Any) -> None:
-    """Leaves Ctrl-C to the driver, and ends this process once the driver's end of the pipe closes.
-    The parent's process id would not do: on Windows it stays the same when the parent is killed."""
-
-    def watch() -> None:
-        with suppress(EOFError, OSError):
-            lifeline.recv_bytes()
-        os._exit(1)
-
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    threading.Thread(target=watch, daemon=True).start()
 
 
 def describe(task: Task) -> Record:

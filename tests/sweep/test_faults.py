@@ -1,16 +1,13 @@
 """Whatever goes wrong, each finished result is there once."""
 
-import contextlib
-import json
 import os
 import resource
 import signal
-import socket
 import subprocess
 import sys
-import time
 
 import pytest
+from processes import wait_until, whole_records
 
 import pyrandis as ri
 
@@ -25,22 +22,6 @@ options = { effort = 0.01 }
 def sweep(tmp_path):
     (tmp_path / "plan.toml").write_text(PLAN)
     return [sys.executable, "-m", "pyrandis", "sweep", tmp_path / "plan.toml", tmp_path]
-
-
-def whole_records(folder):
-    found = []
-    for path in folder.glob("*.jsonl"):
-        for line in path.read_bytes().splitlines():
-            with contextlib.suppress(ValueError):
-                found.append(json.loads(line))
-    return found
-
-
-def wait_until(condition):
-    deadline = time.monotonic() + 120
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.01)
 
 
 def finishes_with_each_result_once(sweep, folder):
@@ -115,40 +96,8 @@ def test_a_killed_worker(tmp_path):
     assert len(whole_records(tmp_path)) == 14
 
 
-@pytest.fixture
-def cluster(tmp_path):
-    from distributed import Client
-
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        port = probe.getsockname()[1]
-    address, dask = f"tcp://127.0.0.1:{port}", [sys.executable, "-m", "dask"]
-    local = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
-    worker = [
-        *dask,
-        "worker",
-        address,
-        "--nthreads",
-        "1",
-        "--no-nanny",
-        "--local-directory",
-        tmp_path,
-        *local,
-    ]
-    lines = [[*dask, "scheduler", "--port", str(port), *local], worker, worker]
-    processes = [subprocess.Popen(line, stderr=subprocess.DEVNULL) for line in lines]
-    try:
-        with Client(address, timeout=120, set_as_default=False) as client:
-            client.wait_for_workers(2, timeout=120)
-        yield address, *processes[:2]
-    finally:
-        for process in processes:
-            process.kill()
-            process.wait()
-
-
 def test_dask_gives_the_local_results_and_survives_a_killed_worker(sweep, tmp_path, cluster):
-    address, _, worker = cluster
+    address, _, worker, _ = cluster
     with subprocess.Popen([*sweep, "--scheduler", address], stdout=subprocess.DEVNULL) as driver:
         wait_until(lambda: len(whole_records(tmp_path)) >= 5)
         worker.kill()
@@ -162,7 +111,7 @@ def test_dask_gives_the_local_results_and_survives_a_killed_worker(sweep, tmp_pa
 
 
 def test_a_lost_scheduler(sweep, tmp_path, cluster):
-    address, scheduler, _ = cluster
+    address, scheduler, *_ = cluster
     line = [*sweep, "--scheduler", address]
     patience = {**os.environ, "DASK_DISTRIBUTED__COMM__TIMEOUTS__CONNECT": "3s"}
     with subprocess.Popen(line, stderr=subprocess.PIPE, text=True, env=patience) as driver:
@@ -172,3 +121,17 @@ def test_a_lost_scheduler(sweep, tmp_path, cluster):
     assert driver.returncode == 2
     assert f"the Dask scheduler at {address} was lost" in printed.splitlines()[-1]
     assert finishes_with_each_result_once(sweep, tmp_path)
+
+
+def test_a_cluster_with_no_workers_says_so_and_heeds_ctrl_c(sweep, tmp_path, cluster):
+    address, _, *workers = cluster
+    with subprocess.Popen(
+        [*sweep, "--scheduler", address], stderr=subprocess.PIPE, text=True
+    ) as driver:
+        wait_until(lambda: len(whole_records(tmp_path)) >= 1)
+        for worker in workers:
+            worker.kill()
+        assert any("has no workers; waiting for one" in line for line in driver.stderr)
+        driver.send_signal(signal.SIGINT)
+        driver.communicate(timeout=60)
+    assert driver.returncode == 130

@@ -50,6 +50,7 @@ struct Bracket {
     Vertices vertices;
     Weight value = 0;
     Weight upper_bound = 0;
+    Weight floor = 0;  ///< Solutions that weigh no more than this do not matter.
 
     static Bracket of(const Instance<Weight>& instance, Vertices vertices) {
         const Weight value = instance.total(vertices);
@@ -58,10 +59,16 @@ struct Bracket {
 
     [[nodiscard]] bool optimal() const { return value >= upper_bound; }
 
+    /// What a solution must exceed to matter.
+    [[nodiscard]] Weight bar() const { return std::max(value, floor); }
+
+    /// Whether there is nothing left to search for.
+    [[nodiscard]] bool settled() const { return bar() >= upper_bound; }
+
     /// Returns the weight of the other set.
     Weight improve(const Instance<Weight>& instance, Vertices other) {
         const Weight other_value = instance.total(other);
-        if (other_value > value) *this = {std::move(other), other_value, upper_bound};
+        if (other_value > value) *this = {std::move(other), other_value, upper_bound, floor};
         return other_value;
     }
 

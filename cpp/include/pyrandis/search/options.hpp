@@ -16,6 +16,8 @@ struct SolveOptions {
     std::uint64_t seed = 0;
     Vertices start{};              ///< A solution that the result is no worse than.
     std::optional<Wide> target{};  ///< The call returns once it has a set of this weight.
+    /// Only sets of at least this weight matter. The call returns once its bound is below.
+    std::optional<Wide> cutoff{};
     Parameters parameters{};
 
     [[nodiscard]] bool baseline() const { return method >= Method::greedy; }
@@ -42,6 +44,7 @@ struct SolveOptions {
         require(start.empty() || !baseline(), "start has no meaning for the greedy methods");
         control.target = target;
         control.finished_at = Budget::unlimited;
+        control.part_proved = 0;
         control.ledger.clear();
         if (time_limit) return Budget::of_seconds(*time_limit, control);
         const bool unlimited = baseline() || method == Method::exact;

@@ -14,7 +14,9 @@ struct Report {
     /// What it adds to a bound, if a bound on the part gives one on the whole.
     std::optional<Wide> bound_elsewhere = 0;
     Wide unit = 1;
-    Wide least_bound = 0;  ///< What a set may weigh that does not lie in the part.
+    Wide least_bound = 0;    ///< What a set may weigh that does not lie in the part.
+    double part_before = 0;  ///< Of the whole proof, before this one begins.
+    double part = 1;         ///< This one's own.
 
     [[nodiscard]] Wide scaled(std::int64_t value) const { return unit * value; }
     /// Weights of 128 bits are never multiples of others.
@@ -27,6 +29,22 @@ struct Report {
         const Wide whole = elsewhere + scaled(value);
         control.ledger.reach({budget.seconds(), whole, step});
         if (control.target && whole >= *control.target) budget.finish();
+    }
+
+    /// Tells that so much of the proof at hand is done.
+    [[gnu::noinline]] void advance(double done, const Budget& budget) const {
+        if (!bound_elsewhere) return;
+        std::atomic<double>& proved = budget.control().part_proved;
+        const double whole = std::min(part_before + part * done, 1.0);
+        for (double known = proved; known < whole;) proved.compare_exchange_weak(known, whole);
+    }
+
+    /// For a proof that is one stretch of this one.
+    [[nodiscard]] Report over(double begin, double length) const {
+        Report report = *this;
+        report.part_before += part * begin;
+        report.part *= length;
+        return report;
     }
 
     /// For one of several components, when the others have this value and bound.
@@ -47,7 +65,9 @@ struct Report {
     /// For a search that counts vertices, each of which weighs this much.
     template <class Weight>
     [[nodiscard]] Report counting(Weight weight) const {
-        return {step, within_step, elsewhere, bound_elsewhere, scaled(weight), least_bound};
+        Report report = *this;
+        report.unit = scaled(weight);
+        return report;
     }
 };
 

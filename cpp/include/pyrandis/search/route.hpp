@@ -55,7 +55,7 @@ class CliqueSearch {
     }
 
   private:
-    [[nodiscard]] bool open() const { return !best_.optimal() && !turn_.budget.exhausted(); }
+    [[nodiscard]] bool open() const { return !best_.settled() && !turn_.budget.exhausted(); }
 
     void order(Budget& budget) {
         degeneracy_ = std::make_unique<Degeneracy>(instance_.graph, budget);
@@ -111,9 +111,10 @@ class CliqueSearch {
         gaps.inherit_groups(instance_.groups_of);
         auto found = gaps.bracket_within(instance_.graph.n(), best_.vertices);
         found.bound(best_.upper_bound);
-        Report report = turn_.report;
+        found.floor = best_.floor;
+        Report report = turn_.report.over(0, whole ? 1 : 0);
         report.least_bound =
-            report.elsewhere + report.scaled(whole ? best_.value : best_.upper_bound);
+            report.elsewhere + report.scaled(whole ? best_.bar() : best_.upper_bound);
         turn_.with(report).lend(
             turn_.budget.share(whole ? 1 : share_if_partial),
             [&](const Turn& own) { Stages(options_).search(gaps.instance(), found, own); });

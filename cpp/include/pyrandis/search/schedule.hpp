@@ -85,7 +85,7 @@ class Schedule {
         return *found;
     }
 
-    [[nodiscard]] bool open() const { return !state_.best.optimal() && !turn_.budget.exhausted(); }
+    [[nodiscard]] bool open() const { return !state_.best.settled() && !turn_.budget.exhausted(); }
     [[nodiscard]] double left() const { return turn_.budget.work_left(); }
 
     [[nodiscard]] bool can_finish(const Entry& entry) const {

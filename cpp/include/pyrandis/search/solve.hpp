@@ -20,6 +20,11 @@ Bracket<Weight> checked(const Instance<Weight>& instance, const SolveOptions& op
     require(valid(options.start), "start is not a solution");
     auto best = Bracket<Weight>::of(instance, options.start);
     std::erase_if(best.vertices, [&](Vertex v) { return instance.weight(v) == 0; });
+    const Wide floor = std::clamp<Wide>(options.cutoff.value_or(0) - 1, 0, best.upper_bound);
+    if constexpr (std::is_integral_v<Weight>)
+        best.floor = static_cast<Weight>(floor.low);
+    else
+        best.floor = floor;
     Random random(options.seed, Purpose::solve);
     const Turn turn{options.threads, random, budget};
     if (!best.vertices.empty()) turn.reach(best.value);

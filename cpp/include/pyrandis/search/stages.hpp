@@ -22,6 +22,7 @@ void with_plainest_form(const Instance<Weight>& instance, Bracket<Weight>& best,
         Part<Weight> part(std::move(positive), weights);
         part.inherit_groups(instance.groups_of);
         auto found = part.bracket_within(instance.graph.n(), best.vertices);
+        found.floor = best.floor;
         with_plainest_form(part.instance(), found, turn, stage);
         best.improve(instance, part.to_original(std::move(found.vertices)));
         return best.bound(found.upper_bound);
@@ -32,7 +33,10 @@ void with_plainest_form(const Instance<Weight>& instance, Bracket<Weight>& best,
     const Instance<> unit{instance.graph, {}, instance.groups_of};
     const Weight weight = instance.weight(0);
     Bracket<> found = Bracket<>::of(unit, best.vertices);
-    if constexpr (std::is_integral_v<Weight>) found.bound(best.upper_bound / weight);
+    if constexpr (std::is_integral_v<Weight>) {
+        found.bound(best.upper_bound / weight);
+        found.floor = best.floor / weight;
+    }
     stage(unit, found, turn.with(turn.report.counting(weight)));
     best.improve(instance, std::move(found.vertices));
     best.bound(weight * found.upper_bound);
@@ -94,7 +98,7 @@ class Stages {
             // The groups may bound the whole better than its kernel.
             if (instance.groups_of) best.bound(quick_bound(instance, budget));
         });
-        if (best.optimal() || prove_if_small(instance, best, turn)) return;
+        if (best.settled() || prove_if_small(instance, best, turn)) return;
 
         std::optional<Kernel<Weight>> kernel;
         if (!anneal_first || passes > passes_to_repay_a_kernel)
@@ -106,7 +110,7 @@ class Stages {
             if constexpr (std::is_integral_v<Weight>) {
                 if (instance.unit() && !random) try_unreduced(instance, *kernel, best, turn);
             }
-            if (!best.optimal())
+            if (!best.settled())
                 Stages(options_, random).search_parts(instance, *kernel, best, turn);
             return;
         }
@@ -166,7 +170,7 @@ class Stages {
                 best.bound(found.upper_bound);
                 const bool just_below = state.vertices_short() < State<>::few_vertices;
                 best.improve(instance, std::move(found.vertices));
-                if (best.optimal() || !just_below) return;
+                if (best.settled() || !just_below) return;
             }
         });
     }
@@ -178,10 +182,10 @@ class Stages {
         if (instance.graph.n() > max_bit_search_depth) return false;
         turn.lend(turn.budget.slice(options_.parameters["small_proof"]), [&](const Turn& trial) {
             trial.record("branch", best, [&](const Turn& own) {
-                prove_alone(instance, best, best.value, own.budget);
+                prove_alone(instance, best, best.bar(), own.budget);
             });
         });
-        return best.optimal();
+        return best.settled();
     }
 
     template <class Weight>
@@ -214,7 +218,7 @@ class Stages {
     template <class Weight>
     void search_component(const Instance<Weight>& instance, Bracket<Weight>& best,
                           const Turn& turn) const {
-        if (best.optimal() || turn.budget.exhausted()) return;
+        if (best.settled() || turn.budget.exhausted()) return;
         State<Weight> state{
             instance, best, options_.parameters, options_.proof_threads(), turn.budget.work_left(),
             random_};

@@ -41,7 +41,7 @@ struct State {
     }
 
     [[nodiscard]] double gap() const {
-        return static_cast<double>(best.upper_bound - best.value) / static_cast<double>(best.value);
+        return static_cast<double>(best.upper_bound - best.bar()) / static_cast<double>(best.value);
     }
 
     /// The same, in vertices of the set.

@@ -300,7 +300,7 @@ bool CliqueDual<Weight>::run(Bracket<Weight>& best, double passes, Pace pace, Bu
         instance_.unit() ? 1 : std::clamp(instance_.spread() * telling_spreads, finest_detail, 1.0);
     const double last = mean * detail * coldest / (1 + runs_ * runs_ * further_cooling);
     double rounds_skipped = 0;
-    for (double done = 0; done < 1 && !best.optimal();) {
+    for (double done = 0; done < 1 && !best.settled();) {
         done = std::min(done + 1 / rounds, 1.0);
         double affordable = passes;
         if (pace == Pace::within_budget) {

@@ -43,7 +43,7 @@ class Dual : public Step<Weight> {
         if (!state.dual.certified()) return;
         closing_ = state.gap() < (unhurried ? std::min(hopeless_gap, enough_progress * before)
                                             : 1.5 * hopeless_gap);
-        if (!state.best.optimal() && state.gap() < hopeless_gap)
+        if (!state.best.settled() && state.gap() < hopeless_gap)
             state.improve(repair(state.graph, state.dual.dive(passes_, turn.budget)), turn);
         if (unhurried) passes_ *= more_passes;
     }

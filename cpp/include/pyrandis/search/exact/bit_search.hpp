@@ -109,9 +109,8 @@ class BitSearch {
                 LaneSearch::refutes(bits_.graph, candidates, branching, limit, budget_))
                 return;
         }
-        const double with_vertex =
-            goal.walker != nullptr ? part_with_vertex(depth + 1, candidates.size()) : 0;
-        for (; branching.any() && !budget_.exhausted(); part *= 1 - with_vertex) {
+        const double with_vertex = part_with_vertex(depth + 1, candidates.size());
+        for (const double whole = part; branching.any(); part *= 1 - with_vertex) {
             const unsigned v = branching.last();
             branching.erase(v);
             candidates.erase(v);
@@ -120,6 +119,7 @@ class BitSearch {
                    value + (bits_.weights.empty() ? Weight{1} : bits_.weights[v]), goal,
                    part * with_vertex, true);
             descent_.chosen.pop_back();
+            if (budget_.exhausted()) return goal.abandon(whole - part);
         }
     }
 

@@ -60,8 +60,11 @@ class Brancher {
     void run(double part = 1) try {
         graph_.list_vertices(graph_.touched);
         std::vector<Branch> pending;
-        while (!budget_.exhausted()) {
-            if (const Vertex v = visit(part); v != no_vertex) {
+        double part_done = 0;
+        while (true) {
+            const Vertex v = visit(part);
+            if (budget_.exhausted()) return goal_.abandon(part_done);
+            if (v != no_vertex) {
                 const double depth = static_cast<double>(limit()) / workspace_.typical_weight;
                 const double with_vertex = part_with_vertex(depth + 1, graph_.n());
                 pending.push_back({graph_.checkpoint(), v, part * (1 - with_vertex)});
@@ -70,6 +73,7 @@ class Brancher {
             } else if (pending.empty()) {
                 return;
             } else {
+                part_done += part;
                 graph_.restore(pending.back().checkpoint);
                 graph_.remove(pending.back().vertex);
                 part = pending.back().part;

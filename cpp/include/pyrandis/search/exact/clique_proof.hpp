@@ -17,15 +17,13 @@ class CliqueProof {
         for (const Vertex v : degeneracy.order)
             open_.push_back({v, instance.weight(v) + instance.total(later_[v])});
         close();
+        whole_ = difficulty();
     }
 
     /// A rough measure of the work that is left, in no unit.
     [[nodiscard]] double difficulty() const {
         double sum = 0;
-        for (const Lead& lead : open_) {
-            const auto size = static_cast<double>(later_[lead.vertex].size());
-            sum += size * size * size;
-        }
+        for (const Lead& lead : open_) sum += difficulty(lead);
         return sum;
     }
 
@@ -57,20 +55,25 @@ class CliqueProof {
     static constexpr double patience = 1e6;
     static constexpr double patience_per_pair = 50;
 
-    void close() {
-        std::erase_if(open_, [&](const Lead& lead) { return lead.bound <= best_.value; });
-        std::ranges::stable_partition(open_, [](const Lead& lead) { return !lead.hard; });
-        best_.bound(open_.empty() ? best_.value : std::ranges::max(open_, {}, &Lead::bound).bound);
+    [[nodiscard]] double difficulty(const Lead& lead) const {
+        const auto size = static_cast<double>(later_[lead.vertex].size());
+        return size * size * size;
     }
 
-    Weight best_value() {
+    void close() {
+        std::erase_if(open_, [&](const Lead& lead) { return lead.bound <= best_.bar(); });
+        std::ranges::stable_partition(open_, [](const Lead& lead) { return !lead.hard; });
+        best_.bound(open_.empty() ? best_.bar() : std::ranges::max(open_, {}, &Lead::bound).bound);
+    }
+
+    Weight bar() {
         const std::scoped_lock lock(mutex_);
-        return best_.value;
+        return best_.bar();
     }
 
     void attempt(Lead& lead, Splitter& splitter, Workspace<Weight>& workspace, const Turn& turn) {
         const Weight own_weight = instance_.weight(lead.vertex);
-        Goal<Weight> goal{best_value() - own_weight};
+        Goal<Weight> goal{bar() - own_weight};
         if (lead.bound - own_weight <= goal.floor) return;
         const auto around = later_[lead.vertex];
         const Rows edges = splitter.rows_among(later_, around, turn.budget);
@@ -82,9 +85,11 @@ class CliqueProof {
         });
         lead.hard = !settled;
         if (settled) lead.bound = own_weight + goal.value;
+        const std::scoped_lock lock(mutex_);
+        if (settled) left_ -= difficulty(lead);
+        turn.report.advance(1 - left_ / whole_, turn.budget);
         if (!goal.best) return;
         goal.best->push_back(lead.vertex);
-        const std::scoped_lock lock(mutex_);
         turn.reach(best_.improve(instance_, std::move(*goal.best)));
     }
 
@@ -123,12 +128,15 @@ class CliqueProof {
     const Rows& later_;
     Bracket<Weight>& best_;
     std::vector<Lead> open_;
+    double whole_ = 0;  ///< The difficulty at first, and what is left of it.
+    double left_ = 0;
     std::mutex mutex_;
 };
 
 template <class Weight>
 void CliqueProof<Weight>::run(const Turn& turn) {
     while (!open_.empty() && !turn.budget.exhausted()) {
+        left_ = difficulty();
         std::atomic<std::size_t> next = 0;
         turn.on_each_thread([&](unsigned, const Turn& own) {
             Splitter splitter;

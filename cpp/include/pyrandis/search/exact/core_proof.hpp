@@ -36,9 +36,10 @@ class CoreProof : public Step<Weight> {
         for (const Vertex v : state.best.vertices) weights[v] = state.instance.weight(v);
         const Instance<Weight> part{state.graph, weights};
         auto found = Bracket<Weight>::of(part, state.best.vertices);
+        found.floor = state.best.floor;
         state.search_part(part, found, turn.with(turn.report.inside(Weight{0})));
         state.improve(found.vertices, turn);
-        state.best.bound(found.upper_bound);
+        state.best.bound(std::max(found.upper_bound, state.best.bar()));
     }
 
   private:
@@ -46,7 +47,7 @@ class CoreProof : public Step<Weight> {
 
     [[nodiscard]] Vertices core() const {
         return vertices_where(state.graph.n(),
-                              [&](Vertex v) { return !state.dual.rules_out(v, state.best.value); });
+                              [&](Vertex v) { return !state.dual.rules_out(v, state.best.bar()); });
     }
 
     std::size_t last_size_ = 0;

@@ -40,8 +40,6 @@ class Prover : public Step<Weight> {
     }
 
   private:
-    /// More tickets balance the threads and lose less between calls, and lengthen the common walk.
-    static constexpr double tickets_per_thread = 256;
     /// A better set gives a smaller walk with other tickets. Past this part the old one is kept.
     static constexpr double worth_keeping = 0.2;
 
@@ -69,15 +67,16 @@ void Prover<Weight>::run(const Turn& turn) {
     Bracket<Weight>& best = state.best;
     const unsigned threads = state.proof_threads;
     if (bound_is_near() && !state.few_candidates()) relax();  // Or the bit search is quicker.
-    if (floor_ != best.value && part_done_ < worth_keeping) {
-        floor_ = best.value;
+    if (floor_ != best.bar() && part_done_ < worth_keeping) {
+        floor_ = best.bar();
         typical_weight_ = typical_weight(state.instance, best.vertices);
         first_ticket_ = 0;
         work_done_ = 0;
     }
     const double work = turn.budget.work_left();
     work_done_ += work;
-    Crew<Weight> crew{1 / (tickets_per_thread * threads), first_ticket_, best.value, turn.report};
+    Crew<Weight> crew{1 / (state.parameters["tickets"] * threads), first_ticket_, best.bar(),
+                      turn.report};
     std::vector<Walker<Weight>> walkers;
     std::vector<Goal<Weight>> goals(threads);
     while (walkers.size() < threads) walkers.push_back({crew});
@@ -91,11 +90,12 @@ void Prover<Weight>::run(const Turn& turn) {
     for (Goal<Weight>& goal : goals) {
         if (goal.best) best.improve(state.instance, std::move(*goal.best));
     }
-    if (finished) best.upper_bound = best.value;
+    if (finished) best.bound(best.bar());
     const auto& last = *std::ranges::min_element(walkers, {}, &Walker<Weight>::ticket);
     next_turn_ = last.ticket == first_ticket_ ? 2 * work : work;
     first_ticket_ = last.ticket;
     part_done_ = last.part_passed;
+    crew.advance(part_done_ + crew.part_begun / threads, turn.budget);
 }
 
 /// As Prover::run, without the cost of being able to share or resume the search. Sets that weigh no

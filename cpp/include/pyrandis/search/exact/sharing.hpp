@@ -11,6 +11,10 @@
 
 namespace pyrandis::detail {
 
+/// The guesses of `part_with_vertex` overrate the first subtrees, which does tickets no harm. On a
+/// random graph, the part that is truly left is the guess to this power.
+inline constexpr double overrating_power = 0.55;
+
 /// What the threads have in common.
 template <class Weight>
 struct Crew {
@@ -18,12 +22,18 @@ struct Crew {
     std::atomic<std::uint64_t> next_ticket;
     Weight best_value;
     Report report;
+    double part_begun = 0;  ///< What was done of the subtrees in hand when the budget ended.
     std::mutex mutex{};
 
     /// Returns the best value that any thread has offered.
     Weight offer(Weight value) {
         const std::scoped_lock lock(mutex);
         return best_value = std::max(best_value, value);
+    }
+
+    void advance(double part_done, const Budget& budget) const {
+        report.advance(-std::expm1(overrating_power * std::log1p(-std::min(part_done, 1.0))),
+                       budget);
     }
 };
 
@@ -74,8 +84,14 @@ struct Goal {
             walker->ticket = crew->next_ticket++;
         }
         walker->part_passed += part;
-        if (budget.work_left() == Budget::unlimited)
-            budget.control().progress = walker->part_passed;
+        crew->advance(walker->part_passed, budget);
+    }
+
+    /// For a search that its budget ended after so much of the whole tree.
+    void abandon(double part_done) const {
+        if (crew == nullptr || walker != nullptr) return;
+        const std::scoped_lock lock(crew->mutex);
+        crew->part_begun += part_done;
     }
 };
 

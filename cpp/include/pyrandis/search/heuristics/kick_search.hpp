@@ -29,11 +29,11 @@ class Kicker {
         Budget& budget = turn.budget;
         const double typical =
             static_cast<double>(best.value) / static_cast<double>(best.vertices.size());
-        while (!best.optimal() && !budget.exhausted()) {
+        while (!best.settled() && !budget.exhausted()) {
             // No one temperature suits all graphs, so it draws one now and then.
             const double temperature =
                 typical * hottest * portable::exp(-log_range * random.uniform());
-            for (Vertex kicks = 0; kicks < graph_.n() && !best.optimal() &&
+            for (Vertex kicks = 0; kicks < graph_.n() && !best.settled() &&
                                    budget.spend(10 + std::exchange(work_, 0));
                  ++kicks) {
                 const Vertex v = random.below(graph_.n());

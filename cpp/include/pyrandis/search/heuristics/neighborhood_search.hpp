@@ -30,7 +30,7 @@ class NeighborhoodSearch : public Step<Weight> {
     void run(const Turn& turn) override {
         reaches_.resize(turn.threads, first_);
         std::vector<Vertices> sets(turn.threads, state.best.vertices);
-        while (!state.best.optimal() && !turn.budget.exhausted()) {
+        while (!state.best.settled() && !turn.budget.exhausted()) {
             std::vector<Vertices> found(turn.threads);
             turn.on_each_thread([&](unsigned index, const Turn& own) {
                 found[index] = search(sets, index, reaches_[index], own);
@@ -39,8 +39,9 @@ class NeighborhoodSearch : public Step<Weight> {
                 const Weight value = state.instance.total(found[index]);
                 if (value < state.instance.total(sets[index])) continue;
                 sets[index] = std::move(found[index]);
-                if (value >= state.best.value)
-                    state.best = {sets[index], value, state.best.upper_bound};
+                if (value < state.best.value) continue;
+                state.best.vertices = sets[index];
+                state.best.value = value;
             }
             turn.reach(state.best.value);
         }

@@ -204,7 +204,7 @@ class PartitionSearch : public Step<> {
         }
         state.best.bound(partition_->size());
         turn.bound(state.best.upper_bound);
-        if (state.best.optimal() || claim() == 0) return;
+        if (state.best.settled() || claim() == 0) return;
         if (!slots_)
             slots_ = std::make_unique<detail::Slotted>(state.graph, *partition_, turn.budget);
 

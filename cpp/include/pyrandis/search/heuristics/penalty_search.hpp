@@ -107,7 +107,7 @@ class PenaltySearch : public Step<Weight> {
         const auto begin = [&](Budget& budget) { return detail::Penalties(state.graph, budget); };
         const auto walk = [&](detail::Penalties& walker, const Turn& own) {
             Bracket<Weight> best = state.best;
-            while (!best.optimal() && !own.budget.exhausted()) {
+            while (!best.settled() && !own.budget.exhausted()) {
                 const Vertices& set = walker.round(own.random, own.budget);
                 if (state.instance.total(set) > best.value)
                     own.reach(best.improve(state.instance, set));

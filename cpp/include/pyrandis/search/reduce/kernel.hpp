@@ -128,14 +128,14 @@ Weight quick_bound(const Instance<Weight>& instance, Budget& budget) {
 /// the larger.
 template <class Weight, class Search>
 void search_components(const Kernel<Weight>& kernel, std::vector<Bracket<Weight>>& brackets,
-                       Weight upper_bound, const Turn& turn, Search& search) {
+                       const Bracket<Weight>& whole, const Turn& turn, Search& search) {
     // A small component is soon proved, and so may take more than its edges would give it.
     constexpr double work_of_a_short_proof = 1e6;
     constexpr double most_for_a_short_proof = 0.5;
 
     Budget& budget = turn.budget;
     const auto open_edges = [&](std::size_t i) {
-        return brackets[i].optimal() ? 0 : static_cast<double>(kernel.components[i].graph.m());
+        return brackets[i].settled() ? 0 : static_cast<double>(kernel.components[i].graph.m());
     };
     Weight value = kernel.gained;
     Weight bound = kernel.gained;
@@ -147,7 +147,9 @@ void search_components(const Kernel<Weight>& kernel, std::vector<Bracket<Weight>
     }
     turn.as("reduce").reach(value);
     turn.as("reduce").bound(bound);
-    for (std::size_t i = 0; i < brackets.size() && !budget.exhausted(); ++i) {
+    const double all_edges = edges_left;
+    for (std::size_t i = 0; i < brackets.size() && bound > whole.floor && !budget.exhausted();
+         ++i) {
         const double edges = open_edges(i);
         if (edges == 0) continue;
         const bool is_small = kernel.components[i].graph.n() <= small_graph;
@@ -157,10 +159,12 @@ void search_components(const Kernel<Weight>& kernel, std::vector<Bracket<Weight>
         const Weight elsewhere = value - brackets[i].value;
         bound -= brackets[i].upper_bound;
         // What the others have reached leaves only so much of the whole's bound for this one.
-        brackets[i].bound(upper_bound - elsewhere);
+        brackets[i].bound(whole.upper_bound - elsewhere);
+        brackets[i].floor = std::max<Weight>(whole.floor - bound, 0);
+        const Report report = turn.report.beside(elsewhere, bound)
+                                  .over(1 - edges_left / all_edges, edges / all_edges);
         turn.lend(budget.share(std::max(edges / edges_left, least)), [&](const Turn& own) {
-            search(kernel.components[i].instance(), brackets[i],
-                   own.with(own.report.beside(elsewhere, bound)));
+            search(kernel.components[i].instance(), brackets[i], own.with(report));
         });
         value = elsewhere + brackets[i].value;
         bound += brackets[i].upper_bound;
@@ -172,16 +176,16 @@ void search_components(const Kernel<Weight>& kernel, std::vector<Bracket<Weight>
 /// what the largest components leave goes round again.
 template <class Weight, class Search>
 void search_in_rounds(const Kernel<Weight>& kernel, std::vector<Bracket<Weight>>& brackets,
-                      Weight upper_bound, const Turn& turn, Search& search) {
+                      const Bracket<Weight>& whole, const Turn& turn, Search& search) {
     Budget& budget = turn.budget;
     constexpr double first_round = 1e7;
     constexpr double growth = 3;
     const auto round = [&](const Turn& own) {
-        search_components(kernel, brackets, upper_bound, own, search);
+        search_components(kernel, brackets, whole, own, search);
     };
     const auto open = [&] {
         return budget.exhausted() ? 0
-                                  : std::ranges::count(brackets, false, &Bracket<Weight>::optimal);
+                                  : std::ranges::count(brackets, false, &Bracket<Weight>::settled);
     };
     for (double work = first_round;
          budget.control().target && open() > 1 && growth * growth * work < budget.work_left();
@@ -210,7 +214,7 @@ void search_kernel(const Instance<Weight>& instance, const Kernel<Weight>& kerne
         bracket.bound(detail::quick_bound(part.instance(), budget));
         if (kernel.crownless) bracket.bound(part.graph.n() / 2);
     }
-    detail::search_in_rounds(kernel, brackets, best.upper_bound, turn, search);
+    detail::search_in_rounds(kernel, brackets, best, turn, search);
 
     Vertices found;
     Weight bound = kernel.gained;

@@ -40,6 +40,35 @@ class Lifting {
         return members(set);
     }
 
+    /// The number of slots, and then for each choice its two vertices plus 1, or 0 for none, the
+    /// number of its witnesses, and those. Proof folders store this.
+    [[nodiscard]] Vertices flattened() const {
+        Vertices numbers{slots_};
+        for (Vertex i = 0; i < size(); ++i) {
+            const auto witnesses = witnesses_[i];
+            numbers.insert(numbers.end(), {choices_[i].if_any + 1, choices_[i].if_none + 1,
+                                           static_cast<Vertex>(witnesses.size())});
+            numbers.insert(numbers.end(), witnesses.begin(), witnesses.end());
+        }
+        return numbers;
+    }
+
+    /// The inverse, for a graph of n vertices.
+    static Lifting of(std::span<const Vertex> numbers, Vertex n) {
+        require(!numbers.empty(), "the lifting is damaged");
+        Lifting lifting;
+        lifting.allow(std::max(numbers[0], n));
+        const auto known = [&](Vertex v) { return v < lifting.slots_; };
+        for (auto rest = numbers.subspan(1); !rest.empty(); rest = rest.subspan(3 + rest[2])) {
+            require(rest.size() >= 3 && rest.size() - 3 >= rest[2] &&
+                        std::max(rest[0], rest[1]) <= lifting.slots_ &&
+                        std::ranges::all_of(rest.subspan(3, rest[2]), known),
+                    "the lifting is damaged");
+            lifting.choose(rest.subspan(3, rest[2]), rest[0] - 1, rest[1] - 1);
+        }
+        return lifting;
+    }
+
   private:
     struct Choice {
         Vertex if_any;
