@@ -31,8 +31,10 @@ MOST_SPLITS, MOST_BRANCHES = 500, 250
 FEW_VERTICES = 64
 # In a part, a better set is so rare that these are not worth their time.
 HEURISTICS = "anneal beliefs edge-weighting kicks partition peeling penalties reducing regions"
-# One thread needs tickets only to see its progress.
-PARAMETERS = {"tickets": 32.0, **dict.fromkeys(HEURISTICS.split(), 0.0)}
+# One thread needs tickets only to see its progress, and each end of a turn loses some work.
+PARAMETERS = {"tickets": 32, "first_trial": 1e4, **dict.fromkeys(HEURISTICS.split(), 0.0)}
+# Above this mean degree the costly rules take a tenth of a part's time, and remove nothing.
+IRREDUCIBLE_DEGREE = 100
 # These may finish at a stroke, however little of the search tree is done.
 SUDDEN_STEPS = {"dual", "tree"}
 
@@ -115,6 +117,7 @@ def search(
     began, part = time.perf_counter(), task.part
     candidates, gained = component.candidates(part), component.value(part.taken)
     rest = component.among(candidates)
+    reducible = 2 * rest.graph.m <= IRREDUCIBLE_DEGREE * rest.graph.n
     none = np.empty(0, np.int64)
     found, value, bound, interrupted = _core.solve(
         rest.graph,
@@ -129,7 +132,7 @@ def search(
         none,
         None,
         as_words(max(task.bar - gained + 1, 0)),
-        {} if effort else PARAMETERS,
+        {} if effort else {**PARAMETERS, "reduce": reducible},
         control,
         watch,
     )

@@ -28,7 +28,7 @@ inline constexpr auto default_parameters = std::to_array<Parameter>({
     {"idle_credit", 0.2, "That of a step that gains nothing. More lets it recover sooner."},
     {"finishing", 16, "The claim of a step that seems able to finish. More starves the others."},
     {"exact", 50, "That of the proof in the method exact. More delays the set that prunes best."},
-    {"tickets", 256, "A proof's subtrees for each thread. More balance better, and cost more."},
+    {"tickets", 96, "A proof's subtrees for each thread. More balance better, and cost more."},
     {"optimism", 4, "How much a proof is expected to speed up. More finishes and wastes more."},
     {"even_weights", 0.06, "Weights that spread by less than this part are ignored at first."},
     {"unweighted_share", 0.7, "For that search. More finds a larger set, and mends it less."},

@@ -101,7 +101,8 @@ class Stages {
         if (best.settled() || prove_if_small(instance, best, turn)) return;
 
         std::optional<Kernel<Weight>> kernel;
-        if (!anneal_first || passes > passes_to_repay_a_kernel)
+        if (options_.parameters["reduce"] > 0 &&
+            (!anneal_first || passes > passes_to_repay_a_kernel))
             kernel = reduce("reduce", instance, 1, turn);
         if (!kernel || kernel->largest() > max_bit_search_depth)
             try_without_weights(instance, best, turn);
