@@ -21,7 +21,7 @@ from .tree import Leaf, Tree
 
 # For the first set. More finds one that prunes better, and delays a short proof.
 FIRST_EFFORT = 0.4
-# Of a part of the first split. Less estimates sooner and serves more shards, and each part costs a little.
+# In the first split. Smaller parts estimate sooner and serve more shards, and each costs a little.
 LEAST_SHARE = 1 / 2500
 # In seconds, between looks at the other shards' sets.
 NEWS_PERIOD = 20.0

@@ -22,8 +22,8 @@ Words: TypeAlias = NDArray[np.uint64]
 Branches: TypeAlias = list[list[int]]
 
 # In seconds. After FIRST_LOOK a part is split if it seems to need more than LONG, into parts that
-# should take SHORT or more. Longer parts waste less, and leave more workers idle at the end. None runs
-# beyond LONGEST, which is thus the most that a kill loses.
+# should take SHORT or more. Longer parts waste less, and leave more workers idle at the end.
+# None runs beyond LONGEST, which is thus the most that a kill loses.
 FIRST_LOOK, SHORT, LONG, LONGEST = 0.1, 0.03, 1.5, 4
 # The splits of one part. More reach the size wanted sooner, in a longer pause.
 MOST_SPLITS, MOST_BRANCHES = 500, 250

@@ -155,11 +155,12 @@ def test_missing_repeated_foreign_and_damaged_records_prove_nothing_false(tmp_pa
         (graph, problem, best), folder = case(seed, symmetric_graph(seed)), tmp_path / str(seed)
         pool.limit = None
         ri.prove(graph, folder, problem=problem, symmetry=seed % 2 == 0)
-        for path in folder.glob("*.jsonl"):
+        whole = stored(folder)
+        for path in sorted(folder.glob("*.jsonl")):
             lines = path.read_text().splitlines()
             harmed = [harm(line, rng) for line in [*lines, *rng.sample(lines, len(lines) // 3)]]
             path.write_text("\n".join([*foreign, *rng.sample(harmed, len(harmed))]))
-            foreign = lines
+        foreign = [json.dumps(record) for record in whole]
         pool.limit = 0
         found = attempt(graph, folder, problem)
         reopened += found.stopped == "interrupt"
@@ -167,7 +168,7 @@ def test_missing_repeated_foreign_and_damaged_records_prove_nothing_false(tmp_pa
         pool.limit = None
         found = ri.prove(graph, folder, problem=problem)
         assert (found.weight, found.optimal) == (best, True), seed
-    assert reopened > 15
+    assert reopened > 75
 
 
 def harm(line, rng):

@@ -9,7 +9,7 @@ def test_quick_report(command):
     assert command("reproduce out --quick --shard 0/40 --json").json == {"report": None}
     assert command("reproduce out --quick --json").json == {"report": "out/report.html"}
     page = Path("out/report.html").read_text()
-    assert re.findall(r'src="(.{15})', page) == ["data:image/png;"] * 6
+    assert re.findall(r'src="(.{15})', page) == ["data:image/png;"] * 7
     assert not re.search(r"\b(nan|inf)\b", re.sub(r'src="[^"]*"', "", page))
     assert len(list(Path("out").glob("*.png"))) == 7
 

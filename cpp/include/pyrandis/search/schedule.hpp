@@ -30,7 +30,7 @@ class Schedule {
         : state_(state), parameters_(state.parameters), turn_(turn) {
         // In the order of each round. The anneal starts afresh, and so is judged last.
         enlist<PartitionSearch, Dual<Weight>, CoreProof<Weight>, TreeSearch<Weight>, Prover<Weight>,
-               Beliefs, LocalSearch, KickSearch<Weight>, PenaltySearch<Weight>, PeelingSearch,
+               BeliefSearch, LocalSearch, KickSearch<Weight>, PenaltySearch<Weight>, PeelingSearch,
                ReducingSearch, RegionSearch<Weight>, Anneal<Weight>>();
     }
 

@@ -119,7 +119,7 @@ class BitSearch {
                    value + (bits_.weights.empty() ? Weight{1} : bits_.weights[v]), goal,
                    part * with_vertex, true);
             descent_.chosen.pop_back();
-            if (budget_.exhausted()) return goal.abandon(whole - part);
+            if (budget_.exhausted()) return goal.abandon(whole - part, budget_);
         }
     }
 

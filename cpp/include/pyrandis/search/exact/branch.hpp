@@ -63,7 +63,7 @@ class Brancher {
         double part_done = 0;
         while (true) {
             const Vertex v = visit(part);
-            if (budget_.exhausted()) return goal_.abandon(part_done);
+            if (budget_.exhausted()) return goal_.abandon(part_done, budget_);
             if (v != no_vertex) {
                 const double depth = static_cast<double>(limit()) / workspace_.typical_weight;
                 const double with_vertex = part_with_vertex(depth + 1, graph_.n());

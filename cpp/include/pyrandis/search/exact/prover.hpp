@@ -71,12 +71,12 @@ void Prover<Weight>::run(const Turn& turn) {
         floor_ = best.bar();
         typical_weight_ = typical_weight(state.instance, best.vertices);
         first_ticket_ = 0;
-        work_done_ = 0;
+        work_done_ = part_done_ = 0;
     }
     const double work = turn.budget.work_left();
     work_done_ += work;
     Crew<Weight> crew{1 / (state.parameters["tickets"] * threads), first_ticket_, best.bar(),
-                      turn.report};
+                      turn.report, part_done_};
     std::vector<Walker<Weight>> walkers;
     std::vector<Goal<Weight>> goals(threads);
     while (walkers.size() < threads) walkers.push_back({crew});
@@ -95,7 +95,6 @@ void Prover<Weight>::run(const Turn& turn) {
     next_turn_ = last.ticket == first_ticket_ ? 2 * work : work;
     first_ticket_ = last.ticket;
     part_done_ = last.part_passed;
-    crew.advance(part_done_ + crew.part_begun / threads, turn.budget);
 }
 
 /// As Prover::run, without the cost of being able to share or resume the search. Sets that weigh no

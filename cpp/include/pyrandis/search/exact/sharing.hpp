@@ -22,7 +22,7 @@ struct Crew {
     std::atomic<std::uint64_t> next_ticket;
     Weight best_value;
     Report report;
-    double part_begun = 0;  ///< What was done of the subtrees in hand when the budget ended.
+    double part_done;  ///< With what was done of the subtrees that a budget cut short.
     std::mutex mutex{};
 
     /// Returns the best value that any thread has offered.
@@ -31,9 +31,10 @@ struct Crew {
         return best_value = std::max(best_value, value);
     }
 
-    void advance(double part_done, const Budget& budget) const {
-        report.advance(-std::expm1(overrating_power * std::log1p(-std::min(part_done, 1.0))),
-                       budget);
+    void advance(double part, const Budget& budget) {
+        const std::scoped_lock lock(mutex);
+        part_done = std::min(part_done + part, 1.0);
+        report.advance(-std::expm1(overrating_power * std::log1p(-part_done)), budget);
     }
 };
 
@@ -81,17 +82,15 @@ struct Goal {
             search(own);
             if (own.best && own.value > value) record(std::move(*own.best), own.value, budget);
             if (budget.exhausted()) return;
+            crew->advance(part, budget);
             walker->ticket = crew->next_ticket++;
         }
         walker->part_passed += part;
-        crew->advance(walker->part_passed, budget);
     }
 
     /// For a search that its budget ended after so much of the whole tree.
-    void abandon(double part_done) const {
-        if (crew == nullptr || walker != nullptr) return;
-        const std::scoped_lock lock(crew->mutex);
-        crew->part_begun += part_done;
+    void abandon(double part_done, const Budget& budget) const {
+        if (crew != nullptr && walker == nullptr) crew->advance(part_done, budget);
     }
 };
 

@@ -136,9 +136,9 @@ class HeldBeliefs {
 }  // namespace detail
 
 /// It has one turn, in which the density rises until the beliefs freeze.
-class Beliefs : public Step<> {
+class BeliefSearch : public Step<> {
   public:
-    explicit Beliefs(State<>& state) : Step("beliefs", state) {}
+    explicit BeliefSearch(State<>& state) : Step("beliefs", state) {}
 
     [[nodiscard]] double claim() const override {
         constexpr double least_degree = 30;  // Below it the anneal finds what the beliefs would.
