@@ -27,6 +27,8 @@ Branches: TypeAlias = list[list[int]]
 FIRST_LOOK, SHORT, LONG, LONGEST = 0.1, 0.03, 1.5, 4
 # The splits of one part. More reach the size wanted sooner, in a longer pause.
 MOST_SPLITS, MOST_BRANCHES = 500, 250
+# Of the part that was split. A larger one would soon be tried and split again.
+LARGEST_PIECE = 0.2
 # With so few vertices a part is proved in less time than it is split.
 FEW_VERTICES = 64
 # In a part, a better set is so rare that these are not worth their time.
@@ -166,7 +168,11 @@ def perform(task: Task, components: list[Component]) -> list[Record]:
 
 def split(component: Component, task: Task, least: float) -> Iterator[Record]:
     """Splits the part, and then the largest of its pieces, for as long as a branch seems to be at
-    least that share of it. Symmetric ones are split at any size."""
+    least that share of it or a piece is too large. Symmetric ones are split at any size."""
+
+    def worthwhile(share: float, with_vertex: float) -> bool:
+        return share > LARGEST_PIECE or share * with_vertex >= least
+
     waiting, count = [(-1.0, task.part.id, task.part)], 0
     while waiting and count < MOST_SPLITS:
         key, _, part = heapq.heappop(waiting)
@@ -174,13 +180,13 @@ def split(component: Component, task: Task, least: float) -> Iterator[Record]:
         if len(candidates) <= (FEW_VERTICES if count else 0):
             continue
         needed = max(task.size - len(part.taken), 0) + 1
-        large = not count or share * _core.part_with_vertex(needed, len(candidates)) >= least
+        large = worthwhile(share, _core.part_with_vertex(needed, len(candidates)))
         choices = _choices(component, candidates, large=large, symmetry=task.symmetry)
         branches: Branches = []
         shares = []
         for choice in choices:
             with_vertex = _core.part_with_vertex(needed, len(candidates) - len(branches))
-            if branches and share * with_vertex < least:
+            if branches and not worthwhile(share, with_vertex):
                 break
             branches.append(candidates[choice].tolist())
             shares.append(share * with_vertex)
