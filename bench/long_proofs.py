@@ -125,7 +125,7 @@ def symmetry(names: list[str]) -> None:
         "A(11,4,4)": code(11, 4, 4),
     }
     for name in names or graphs:
-        found, seconds = timed(prove, graphs[name], symmetry=True, time_limit=60)
+        found, seconds = timed(prove, graphs[name], symmetry=True, time_limit=40)
         row(name, found.size, found.upper_bound, seconds, found.steps[0]["calls"])
 
 
