@@ -29,7 +29,7 @@ def parts_done(folder):
 
 def test_it_goes_on_after_ctrl_c_and_a_kill(prove, tmp_path, best):
     for stop, enough in [(signal.SIGINT, 20), (signal.SIGKILL, 60)]:
-        with subprocess.Popen(prove, stdout=subprocess.PIPE) as driver:
+        with subprocess.Popen([*prove, "--workers", "2"], stdout=subprocess.PIPE) as driver:
             wait_until(lambda enough=enough: len(parts_done(tmp_path)) >= enough)
             driver.send_signal(stop)
             printed = driver.communicate()[0]
