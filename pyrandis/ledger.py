@@ -33,11 +33,8 @@ class Ledger:
         self._posed = posed
         self._logged_value, self._logged_bound, self._logged_kernels = -1, math.inf, 0
 
-    def shown(self, value: int, outward: int = 0) -> Number:
-        return self._posed.shown(self._posed.exact(value), outward)
-
-    def shown_bound(self, bound: int) -> Number:
-        return self.shown(bound, -1 if self._posed.cover else 1)
+    def shown(self, value: int) -> Number:
+        return self._posed.shown(self._posed.exact(value))
 
     def traces(self) -> list[NDArray[np.float64]]:
         """Of the value and of the bound."""
@@ -81,7 +78,7 @@ class Ledger:
                 self._logged_value = value
         for seconds, bound, step in bounds:
             if bound < self._logged_bound:
-                news.append((seconds, step, f"bound {self.shown_bound(bound)}"))
+                news.append((seconds, step, f"bound {self._posed.shown_bound(bound)}"))
                 self._logged_bound = bound
         for seconds, step, text in sorted(news, key=lambda line: line[0]):
             _log(f"{seconds:9.4f} s  {step:<15} {text}")

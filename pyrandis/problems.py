@@ -122,6 +122,10 @@ class Posed:
         scale = self.graph._weights
         return scale.shown(Fraction(weight), outward) if scale else int(weight)
 
+    def shown_bound(self, bound: int) -> Number:
+        """A bound of the core, rounded so that it still holds."""
+        return self.shown(self.exact(bound), -1 if self.cover else 1)
+
     def words(self) -> NDArray[np.uint64]:
         """The core's weights: none if all are 1."""
         if not self.graph._weights:
@@ -183,7 +187,7 @@ class Posed:
         indices = np.flatnonzero(mask)
         exact, limit = self.weight(indices), self.exact(bound)
         weight = self.shown(exact)
-        shown_bound = weight if exact == limit else self.shown(limit, -1 if self.cover else 1)
+        shown_bound = weight if exact == limit else self.shown_bound(bound)
         return {
             "vertices": self.graph._labels.at(indices),
             "mask": mask,

@@ -249,12 +249,8 @@ def _search(
 
 def rules_out(graph: Graph, k: int, method: str = "auto") -> bool:
     """Whether a search proves that no independent set has k vertices."""
-    return (
-        solve(
-            graph, weights=False, method=method, target=k, cutoff=k, threads=1, seed=0
-        ).upper_bound
-        < k
-    )
+    found = solve(graph, weights=False, method=method, target=k, cutoff=k, threads=1, seed=0)
+    return found.upper_bound < k
 
 
 def recovery(

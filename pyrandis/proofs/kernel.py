@@ -25,10 +25,10 @@ class Kernel:
 
     def __init__(self, posed: Posed, folder: Path) -> None:
         """The folder's own, which is made if it has none. The caller holds the folder's lock."""
-        path = folder / "proof.npz"
+        path, identity = folder / "proof.npz", _identity(posed)
         if not path.exists():
             archive = io.BytesIO()
-            np.savez_compressed(archive, format=FORMAT, **_identity(posed), **_reduced(posed))
+            np.savez_compressed(archive, format=FORMAT, **identity, **_reduced(posed))
             with replacing(path) as stream:
                 stream.write(archive.getvalue())
         data = path.read_bytes()
@@ -42,7 +42,7 @@ class Kernel:
             ) from None
         if version != FORMAT:
             raise ValueError(f"{path}: format {version} needs a later pyrandis")
-        for name, value in _identity(posed).items():
+        for name, value in identity.items():
             if arrays[name] != value:
                 other = "other weights" if name == "weights" else f"another {name}"
                 raise ValueError(f"{folder}: holds a proof for {other}; give a new folder")
