@@ -15,6 +15,11 @@ namespace py = pybind11;
 
 using VertexArray = py::array_t<Vertex, py::array::c_style | py::array::forcecast>;
 
+template <class T, int flags>
+std::span<const T> to_span(const py::array_t<T, flags>& array) {
+    return {array.data(), static_cast<std::size_t>(array.size())};
+}
+
 inline Vertices to_vertices(const VertexArray& array) {
     return {array.data(), array.data() + array.size()};
 }

@@ -85,6 +85,10 @@ void bind_core(py::module_& module) {
                  }
                  return to_array(counts);
              })
+        .def("blockers",
+             [](const Graph& graph, const VertexArray& vertices, bool clique) {
+                 return to_array<std::int32_t>(blockers(graph, to_vertices(vertices), clique));
+             })
         .def("find_conflict", [](const Graph& graph, const VertexArray& vertices) {
             return to_pair(find_conflict(graph, to_vertices(vertices)));
         });
@@ -108,6 +112,7 @@ void bind_core(py::module_& module) {
         "An exact or honest answer would take too much memory or time. It says what would help.";
     py::register_local_exception_translator(&translate_shortage);
     module.attr("source_digest") = source_digest();
+    module.def("most_edges", &most_edges);
     module.def("usable_memory", &usable_memory);
     module.def("cgroup_memory", &cgroup_memory);
     module.def("require_within_limits", &require_within_limits);

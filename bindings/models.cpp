@@ -1,6 +1,7 @@
 #include "common.hpp"
 #include "pyrandis/models/attachment.hpp"
 #include "pyrandis/models/geometric.hpp"
+#include "pyrandis/models/intervals.hpp"
 #include "pyrandis/models/rb.hpp"
 #include "pyrandis/models/regular.hpp"
 #include "pyrandis/models/uniform.hpp"
@@ -73,11 +74,40 @@ void bind_models(py::module_& module) {
         });
         return py::make_tuple(std::move(result.graph), to_array(result.sigma));
     });
-    module.def("from_points", [](const PointArray& array, double radius, double rounding) {
-        const Points points{static_cast<std::size_t>(array.shape(1)),
-                            {array.data(), array.data() + array.size()}};
-        return run(
-            [&](Control& control) { return from_points(points, radius, control, rounding); });
+    py::class_<ClosePairs>(module, "ClosePairs")
+        .def(py::init([](const PointArray& points, double radius, double rounding) {
+                 return ClosePairs(to_span(points), points.shape(1), radius, rounding);
+             }),
+             py::arg().noconvert(), py::arg(), py::arg(), py::keep_alive<1, 2>())
+        .def_readonly_static("most_widening", &ClosePairs::most_widening)
+        .def("comparisons",
+             [](const ClosePairs& pairs) {
+                 return run([&](Control& control) { return pairs.comparisons(control); });
+             })
+        .def("search",
+             [](ClosePairs& pairs) { run([&](Control& control) { pairs.search(control); }); })
+        .def("offer",
+             [](ClosePairs& pairs, const VertexArray& candidates, bool sure) {
+                 const auto ends = to_span(candidates);
+                 run([&](Control& control) {
+                     for (std::size_t i = 0; i + 1 < ends.size(); i += 2) {
+                         control.throw_if_stopped();
+                         pairs.offer({ends[i], ends[i + 1]}, sure);
+                     }
+                 });
+             })
+        .def("graph", [](ClosePairs& pairs) {
+            return run([&](Control& control) { return pairs.graph(control); });
+        });
+    module.def("from_runs", [](Vertex n, const VertexArray& order, const VertexArray& beyond) {
+        return run([&](Control& control) {
+            return from_runs(n, to_span(order), to_span(beyond), control);
+        });
+    });
+    module.def("from_boxes", [](const PointArray& starts, const PointArray& ends) {
+        const Boxes boxes{static_cast<std::size_t>(starts.shape(1)), to_span(starts),
+                          to_span(ends)};
+        return run([&](Control& control) { return from_boxes(boxes, control); });
     });
 }
 

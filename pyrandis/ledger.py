@@ -45,7 +45,8 @@ class Ledger:
 
     def steps(self) -> list[Step]:
         def gain(value: int) -> Number:
-            return self._posed.shown(abs(self._posed.unit * value))
+            change = self._posed.exact(value) - self._posed.exact(0)
+            return self._posed.shown(-change if self._posed.cover else change)
 
         return [
             Step(

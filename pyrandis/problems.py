@@ -17,10 +17,13 @@ from numpy.typing import NDArray
 from . import _core
 from .graph import Graph
 from .graph.labels import Indices, show
-from .graph.weights import Number
+from .graph.weights import Number, Weights, from_words
+from .tiebreak import Tiebreak
 
 Problem: TypeAlias = Literal["independent-set", "clique", "cover"]
 Mask: TypeAlias = NDArray[np.bool_]
+
+NO_VERTICES, NO_WORDS = np.empty(0, np.int64), np.empty(0, np.uint64)
 
 NOUNS = {"independent-set": "an independent set", "clique": "a clique", "cover": "a vertex cover"}
 
@@ -71,44 +74,57 @@ def _mask(graph: Graph, indices: Indices) -> Mask:
     return mask
 
 
-def _within_range(value: int) -> int:
-    return min(max(value, 0), 2**126)
-
-
 def as_words(value: int | None) -> tuple[int, int] | None:
     """A value as the core takes it."""
     return None if value is None else divmod(value, 2**64)
 
 
 class Posed:
-    """One problem on one graph."""
+    """One problem on one graph. A value x of the core stands for the weight origin + unit * x, or
+    with a tiebreak for the joint value of such an x."""
 
-    def __init__(
-        self, problem: Problem, graph: Graph, include: Iterable[Any], exclude: Iterable[Any]
-    ) -> None:
+    _forced = NO_VERTICES
+    _free: Mask | None = None
+    """Those that the core may choose, if not all."""
+    _origin: Fraction | int = 0
+    _tiebreak: Tiebreak | None = None
+
+    def __init__(self, problem: Problem, graph: Graph) -> None:
         self.problem, self.graph, self.cover = problem, graph, problem == "cover"
+        self.unit = graph._weights.unit if graph._weights else 1
+        if self.cover:
+            self.unit, self._origin = -self.unit, self.weight(slice(None))
+            if len(graph._origin.looped):
+                self._free = ~_mask(graph, _loops_to_cover(graph))
+
+    def constrain(self, include: Iterable[Any], exclude: Iterable[Any]) -> None:
+        graph = self.graph
         included, excluded = graph._set(include, "include"), graph._set(exclude, "exclude")
-        for v in graph._labels.at(np.intersect1d(included, excluded)[:1]):
-            raise ValueError(f"vertex {show(v)} is in both include and exclude")
-        self._forced, barred = (excluded, included) if self.cover else (included, excluded)
-        if len(self._forced):
+        both = graph._labels.at(np.intersect1d(included, excluded))
+        if len(both):
+            raise ValueError(f"vertex {show(both[0])} is in both include and exclude")
+        forced, barred = (excluded, included) if self.cover else (included, excluded)
+        free = ~_mask(graph, np.append(forced, barred))
+        if len(forced):
             least = np.flatnonzero(~_mask(graph, excluded)) if self.cover else included
-            if fault := find_fault(problem, graph, least):
+            if fault := find_fault(self.problem, graph, least):
                 name = "exclude" if self.cover else "include"
                 raise ValueError(f"{name} leaves no solution: {fault[1]}")
+            compatible = len(forced) if self.problem == "clique" else 0
+            free &= graph._adjacency.count_neighbors(forced) == compatible
+        if not free.all():
+            self._free = free if self._free is None else free & self._free
+        self._forced = forced
+        self._origin += -self.weight(forced) if self.cover else self.weight(forced)
 
-        self._free = ~_mask(graph, barred)
-        if self.cover:
-            self._free[_loops_to_cover(graph)] = False
-        if len(self._forced):
-            self._free[self._forced] = False
-            compatible = len(self._forced) if problem == "clique" else 0
-            self._free &= graph._adjacency.count_neighbors(self._forced) == compatible
-
-        # A value x of the core stands for origin + unit * x.
-        self.unit = (graph._weights.unit if graph._weights else 1) * (1 - 2 * self.cover)
-        forced = self.weight(self._forced)
-        self._origin = self.weight(slice(None)) - forced if self.cover else forced
+    def break_ties(self, tiebreak: Weights) -> None:
+        """After any constraints. A vertex of weight 0 may now be worth taking."""
+        graph, words = self.graph, self.words()
+        values = from_words(words) if len(words) else np.ones(graph.n, object)
+        eligible = np.ones(graph.n, bool) if self._free is None else self._free
+        if graph.weights is not None:
+            eligible = eligible & (graph.weights >= 0)
+        self._tiebreak = Tiebreak(values, tiebreak, -1 if self.cover else 1, eligible)
 
     def weight(self, indices: Indices | slice) -> Fraction | int:
         if self.graph._weights:
@@ -116,6 +132,7 @@ class Posed:
         return self.graph.n if isinstance(indices, slice) else len(indices)
 
     def exact(self, value: int) -> Fraction | int:
+        value = self._tiebreak.value_of(value) if self._tiebreak else value
         return self._origin + self.unit * value
 
     def shown(self, weight: Fraction | int, outward: int = 0) -> Number:
@@ -128,22 +145,20 @@ class Posed:
 
     def words(self) -> NDArray[np.uint64]:
         """The core's weights: none if all are 1."""
+        if self._tiebreak:
+            return self._tiebreak.words()
         if not self.graph._weights:
-            return np.empty(0, np.uint64) if self._free.all() else self._free.astype(np.uint64)
+            return NO_WORDS if self._free is None else self._free.astype(np.uint64)
         words = self.graph._weights.words
-        return words if self._free.all() else np.ascontiguousarray((words.T * self._free).T)
+        return words if self._free is None else np.ascontiguousarray((words.T * self._free).T)
 
-    def start(self, vertices: Iterable[Any] | None) -> Indices:
+    def start(self, vertices: Iterable[Any]) -> Indices:
+        """Without what disagrees with the constraints."""
         indices = self.graph._set(vertices, "start")
-        if vertices is None:
-            return indices
         if fault := find_fault(self.problem, self.graph, indices):
             raise ValueError(f"start is not {NOUNS[self.problem]}: {fault[1]}")
         chosen = _mask(self.graph, indices) ^ self.cover
-        chosen[self._forced] = False
-        for v in self.graph._labels.at(np.flatnonzero(chosen & ~self._free)[:1]):
-            raise ValueError(f"start disagrees with include or exclude about vertex {show(v)}")
-        return np.flatnonzero(chosen)
+        return np.flatnonzero(chosen if self._free is None else chosen & self._free)
 
     def target(self, weight: Any) -> int | None:
         """The least value of the core that is sure to reach the weight."""
@@ -153,7 +168,7 @@ class Posed:
         scale = self.graph._weights
         rounded_up = self.graph.n if scale and scale.shift else 0
         # A sum that is shown as the target reaches it.
-        return _within_range(
+        return self._for_the_core(
             math.ceil(((exact + worse) / 2 - self._origin) / self.unit) + rounded_up
         )
 
@@ -163,7 +178,11 @@ class Posed:
             return None
         exact, worse = self._with_next_worse("cutoff", weight)
         value = (worse - self._origin) / self.unit
-        return _within_range(math.ceil(value) if worse == exact else math.floor(value) + 1)
+        return self._for_the_core(math.ceil(value) if worse == exact else math.floor(value) + 1)
+
+    def _for_the_core(self, value: int) -> int:
+        value = self._tiebreak.least_joint(value) if self._tiebreak else value
+        return min(max(value, 0), 2**126)
 
     def _with_next_worse(self, name: str, weight: Any) -> tuple[Fraction, Fraction]:
         """The weight and, if sums are shown as floats, the next worse float; if not, itself."""
@@ -188,12 +207,14 @@ class Posed:
         exact, limit = self.weight(indices), self.exact(bound)
         weight = self.shown(exact)
         shown_bound = weight if exact == limit else self.shown_bound(bound)
+        ties = self._tiebreak
+        ties_settled = ties is None or (ties.exact and ties.joint[found].sum() == bound)
         return {
             "vertices": self.graph._labels.at(indices),
             "mask": mask,
             "size": len(indices),
             "weight": weight,
-            "optimal": exact == limit,
+            "optimal": exact == limit and ties_settled,
             "lower_bound": shown_bound if self.cover else weight,
             "upper_bound": weight if self.cover else shown_bound,
         }

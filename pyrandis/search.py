@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from . import _core
 from ._arguments import (
     Progress,
+    one_of,
     progress_reporter,
     real,
     require_known,
@@ -21,9 +22,9 @@ from ._arguments import (
 from .graph import SET_ASIDE, Graph, as_weighted_graph
 from .graph.batches import as_batch
 from .graph.labels import Vertices
-from .graph.weights import Number
+from .graph.weights import Number, Weights
 from .ledger import Ledger, Step
-from .problems import Mask, Posed, Problem, as_words
+from .problems import NO_VERTICES, Mask, Posed, Problem, as_words
 
 METHODS = {name.replace("_", "-"): method for name, method in _core.Method.__members__.items()}
 SEARCHES = {"auto", "exact", "anneal"}  # The other methods are greedy rules.
@@ -100,6 +101,7 @@ class Options(EffortOptions, total=False):
     progress: bool | Progress
     verbose: bool
     weights: Any
+    tiebreak: Any
 
 
 def solve(
@@ -118,6 +120,7 @@ def solve(
     progress: bool | Progress = False,
     verbose: bool = False,
     weights: Any = None,
+    tiebreak: Any = None,
 ) -> Solution:
     """Find a large independent set, and prove it maximum if that is within reach.
 
@@ -127,7 +130,8 @@ def solve(
             seed and threads fix the result; "exact" runs to its proof.
         effort: Scales that amount of work, which by default takes a second or so.
         threads: Defaults to all cores.
-        start: An independent set; the result is at least as good.
+        start: An independent set. The result is at least as good, and keeps it wherever a change
+            gains nothing. What disagrees with `include` or `exclude` is dropped from it.
         include: Vertices that the set must have.
         exclude: Vertices that it must not have.
         target: Return as soon as the set has this size or weight, or for a cover at most this.
@@ -136,6 +140,8 @@ def solve(
         progress: True for a bar, or a function of the fraction done and the best weight.
         verbose: Log each better set and bound on standard error, and end with a table of the steps.
         weights: As for `Graph`, in place of the graph's own.
+        tiebreak: Numbers, given as weights are. Among the optimal sets, the result is one with
+            their greatest total, and `optimal` covers that too.
 
     Raises:
         Interrupted: On Ctrl-C, with the best set so far.
@@ -178,15 +184,21 @@ def _search(
     progress: bool | Progress,
     verbose: bool,
     weights: Any,
+    tiebreak: Any,
 ) -> Solution:
     began = time.perf_counter()
-    if method not in METHODS:
-        raise ValueError(f"method must be one of {', '.join(METHODS)}, not {method!r}")
-    graph, seed = as_weighted_graph(graph, weights), resolve_seed(seed)
+    one_of("method", method, METHODS)
+    given, graph, seed = graph, as_weighted_graph(graph, weights), resolve_seed(seed)
     if graph._weights and method not in SEARCHES:
         raise ValueError(f"the method {method} cannot use vertex weights; {SET_ASIDE}")
-    posed = Posed(problem, graph, include, exclude)
-    words, first, workers = posed.words(), posed.start(start), resolve_threads(threads)
+    posed = Posed(problem, graph)
+    posed.constrain(include, exclude)
+    if ties := _as_tiebreak(given if isinstance(tiebreak, str) else graph, tiebreak):
+        if method not in SEARCHES:
+            raise ValueError(f"the method {method} cannot use a tiebreak")
+        posed.break_ties(ties)
+    first = NO_VERTICES if start is None else posed.start(start)
+    words, workers = posed.words(), resolve_threads(threads)
     ledger, goal, least = Ledger(posed), posed.target(target), posed.cutoff(cutoff)
 
     def watch(fraction: float, best: int | None) -> None:
@@ -245,6 +257,15 @@ def _search(
     if interrupted:
         raise Interrupted(solution)
     return solution
+
+
+def _as_tiebreak(graph: Any, tiebreak: Any) -> Weights | None:
+    if tiebreak is None:
+        return None
+    try:
+        return Graph(graph, weights=tiebreak)._weights
+    except (ValueError, TypeError) as error:
+        raise type(error)(f"tiebreak is given as weights are: {error}") from None
 
 
 def rules_out(graph: Graph, k: int, method: str = "auto") -> bool:

@@ -16,7 +16,7 @@ def cliques(groups):
     return frozenset(map(frozenset, pairs))
 
 
-@pytest.mark.parametrize("dimension", [1, 2, 3, 7])
+@pytest.mark.parametrize("dimension", [1, 2, 3, 7, 100])
 @pytest.mark.parametrize("radius", [0, 0.1, 0.8, 1e9])
 def test_points(dimension, radius):
     rng = np.random.default_rng(dimension)
@@ -104,10 +104,10 @@ def test_matrices_and_edge_index():
         (lambda: ri.Graph.from_matrix([[0, np.nan], [1, 0]]), "NaN in row 0"),
         (lambda: ri.Graph.from_points([[0, 1], [np.inf, 0]], 1), "row 1"),
         (lambda: ri.Graph.from_points([[0, 1], [0]], 1), "rectangular"),
-        (lambda: ri.Graph.from_points(np.zeros((300_000, 2)), 1), "m must be at most"),
+        (lambda: ri.Graph.from_points(np.zeros((300_000, 2)), 1), r"about 4.5e\+10 pairs"),
         (lambda: ri.Graph.from_groups(["ab"]), "collections of vertices"),
         (lambda: ri.Graph.from_groups([["a", None]]), "missing"),
-        (lambda: ri.Graph.from_groups([range(100_000)]), "m must be at most"),
+        (lambda: ri.Graph.from_groups([range(100_000)]), r"about 5e\+09 pairs"),
     ],
 )
 def test_refusals(call, cause):

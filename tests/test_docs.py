@@ -14,8 +14,13 @@ PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_examples_run_and_links_lead_somewhere(page, command):
     names = {}
-    for kind, block in re.findall(r"```(\w*)\n(.*?)```", page.read_text("utf-8"), re.DOTALL):
-        if kind == "toml":
+    blocks = re.findall(r"```(\w*) ?(\S*)\n(.*?)```", page.read_text("utf-8"), re.DOTALL)
+    for kind, name, block in blocks:
+        if name and Path(name).exists():  # An example wrote it.
+            assert Path(name).read_text() == block
+        elif name:
+            Path(name).write_text(block)
+        elif kind == "toml":
             Path("plan.toml").write_text(block)
         elif kind == "console":
             for line in re.findall(r"^\$ pyrandis (.*)", block, re.MULTILINE):

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from .._arguments import natural
+from ..formats.files import format_suffix
 from ..formats.set_writing import write_sets
 from ..gibbs.counting import (
     count,
@@ -23,16 +24,16 @@ from ..graph.labels import Vertices
 from .common import (
     Commands,
     add_command,
-    add_graph,
     describe,
     fraction,
     graph_fields,
-    graph_inputs,
-    load_graph,
     pick,
     remark,
     report,
+    write_json,
 )
+from .graph_options import add_graph
+from .inputs import graph_inputs, load_input
 from .outputs import require_writable
 
 
@@ -90,7 +91,7 @@ def _add_shared(
 def run_count(arguments: argparse.Namespace) -> int:
     """Count the independent sets exactly."""
     sys.set_int_max_str_digits(0)
-    graph, _ = load_graph(arguments)
+    graph = load_input(arguments).graph
     options = pick(arguments, "memory_limit", "threads")
     fields: dict[str, Any]
     if arguments.estimate:
@@ -150,10 +151,10 @@ def _estimate(graph: Graph, arguments: argparse.Namespace) -> tuple[dict[str, An
 def run_sample(arguments: argparse.Namespace) -> int:
     """Draw independent sets exactly, one to a line."""
     require_writable(graph_inputs(arguments), {"the samples": arguments.output})
-    graph, _ = load_graph(arguments)
+    graph = load_input(arguments).graph
     options = pick(arguments, "k", "fugacity", "optimal", "seed", "threads", "memory_limit")
     samples = sample(graph, arguments.num, progress=True, **options)
-    if arguments.json:
+    if arguments.json or format_suffix(arguments.output) == ".json":
         _report_sets(arguments, graph, "samples", samples, seed=samples.seed)
     else:
         remark(f"{describe(graph)}; sampled with seed {samples.seed}")
@@ -167,7 +168,7 @@ def run_list(arguments: argparse.Namespace) -> int:
     if arguments.min_size is not None and not (arguments.maximal or arguments.cliques):
         raise ValueError("--min-size goes with --maximal or --cliques")
     num = None if arguments.num is None else natural("num", arguments.num, most=sys.maxsize)
-    graph, _ = load_graph(arguments)
+    graph = load_input(arguments).graph
     if arguments.maximal or arguments.cliques:
         sets = (maximal_cliques if arguments.cliques else maximal_sets)(
             graph, arguments.min_size or 0
@@ -175,7 +176,7 @@ def run_list(arguments: argparse.Namespace) -> int:
     else:
         sets = best_sets(graph) if arguments.best else independent_sets(graph, arguments.k)
     chosen = itertools.islice(sets, num)
-    if arguments.json:
+    if arguments.json or format_suffix(arguments.output) == ".json":
         _report_sets(arguments, graph, "sets", list(chosen))
     else:
         remark(f"{describe(graph)}; sets listed: {write_sets(graph, chosen, arguments.output)}")
@@ -185,9 +186,13 @@ def run_list(arguments: argparse.Namespace) -> int:
 def _report_sets(
     arguments: argparse.Namespace, graph: Graph, name: str, sets: Sequence[Vertices], **fields: int
 ) -> None:
-    """Prints the sets as JSON, and writes the output file even if the reader of that has left."""
+    """As JSON. The output file is written even if the reader of the report has left."""
+    content = {**graph_fields(graph), **fields, name: sets}
     try:
-        report(arguments, {**graph_fields(graph), **fields, name: sets}, {})
+        if arguments.json:
+            report(arguments, content, {})
     finally:
-        if arguments.output != "-":
+        if format_suffix(arguments.output) == ".json":
+            write_json(content, arguments.output)
+        elif arguments.output != "-":
             write_sets(graph, sets, arguments.output)

@@ -11,14 +11,16 @@ from typing import IO
 from ..formats.files import format_suffix
 
 
-def require_writable(inputs: Mapping[str, str | None], outputs: Mapping[str, str | None]) -> None:
+def require_writable(
+    inputs: Mapping[str, str | None], outputs: Mapping[str, str | None], *, workbook: bool = False
+) -> None:
     """Refuses a hopeless or harmful output before the work, not after it."""
     for path in filter(None, outputs.values()):
         if Path(path).is_dir() or not Path(path).parent.is_dir():
             fault = "is a folder" if Path(path).is_dir() else "its folder does not exist"
             raise ValueError(f"{path}: {fault}")
-        if format_suffix(path) == ".xlsx":
-            raise ValueError(f"{path}: a workbook cannot be written; a spreadsheet opens .csv")
+        if format_suffix(path) == ".xlsx" and not workbook:
+            raise ValueError(f"{path}: a workbook cannot be written without items; write .csv")
     report = {} if "-" in outputs.values() else {"the report": "-"}
     _require_distinct(inputs, {**report, **outputs})
 

@@ -9,10 +9,12 @@ from typing import Any
 
 from ..families import law_of
 from ..formats import write
+from ..formats.files import format_suffix
 from ..formats.set_writing import SOLUTION_FORMATS, write_solution, write_verdict
-from ..formats.writing import WRITTEN_FORMATS
+from ..formats.writing import TABLE_SUFFIXES, WRITTEN_FORMATS
 from ..graph import Graph
-from ..graph.labels import Indices, Vertices
+from ..graph.labels import Vertices
+from ..graph.weights import Weights
 from ..problems import NOUNS, Problem
 from ..proofs import prove
 from ..search import METHODS, SOLVERS, Interrupted, Solution, recovery
@@ -20,23 +22,28 @@ from .common import (
     SHOWN_VERTICES,
     Commands,
     add_command,
-    add_graph,
-    add_vertices,
     describe,
     fraction,
-    given_vertices,
     graph_fields,
-    graph_inputs,
-    hints,
-    load_graph,
-    parse_model,
     pick,
     remark,
     report,
     some,
-    vertex_files,
+    write_json,
 )
 from .experiments import add_pool
+from .graph_options import add_graph, add_vertices
+from .inputs import (
+    MOST,
+    Input,
+    given_vertices,
+    graph_inputs,
+    has_items,
+    load_input,
+    parse_model,
+    read_set,
+    vertex_files,
+)
 from .outputs import require_writable
 from .theory import compare_with_model, first_moment
 
@@ -52,7 +59,12 @@ def add_commands(commands: Commands) -> None:
         "--effort", type=float, default=1.0, help="scales the work of a run with no time limit"
     )
     parser.add_argument("--threads", type=int, help="default: all cores")
-    parser.add_argument("--start", metavar="FILE", help="a set to improve on")
+    parser.add_argument("--start", metavar="FILE", help="a set to improve on, and to stay near")
+    parser.add_argument(
+        "--tiebreak",
+        metavar="SOURCE",
+        help=f"among the best sets, prefer the greatest total of this: as --weights, or {MOST}",
+    )
     add_vertices(parser, "include", "those that the set must have")
     add_vertices(parser, "exclude", "those that it must not have")
     parser.add_argument("--target", type=fraction, help="stop at this size or weight")
@@ -88,7 +100,9 @@ def add_search(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "-o", "--output", metavar="FILE", help="write the set here; - prints the set alone"
     )
-    parser.add_argument("--output-format", choices=SOLUTION_FORMATS, default="list")
+    parser.add_argument(
+        "--output-format", choices=SOLUTION_FORMATS, help="default: from the file's name"
+    )
     parser.add_argument(
         "--plot", metavar="FILE", help="draw the set and the progress, as PNG, PDF or SVG"
     )
@@ -107,57 +121,61 @@ def add_problem(parser: argparse.ArgumentParser) -> None:
 def run_solve(arguments: argparse.Namespace) -> int:
     """Find a large independent set or clique, or a small vertex cover."""
     inputs = vertex_files(arguments, "include") | vertex_files(arguments, "exclude")
-    graph, sigma = prepare(arguments, {"the start": arguments.start, **inputs})
+    loaded = prepare(arguments, {"the start": arguments.start, **inputs})
     options = pick(
         arguments, "method", "time_limit", "effort", "threads", "seed", "target", "cutoff"
     )
     options |= {"verbose": arguments.verbose, "progress": not arguments.verbose}
-    forced = {name: given_vertices(graph, arguments, name) for name in ("include", "exclude")}
+    forced = {name: given_vertices(loaded, arguments, name) for name in ("include", "exclude")}
     if arguments.start:
-        from ..formats.solutions import read_solution
-
         cover = arguments.problem == "cover"
-        options["start"] = read_solution(
-            graph, arguments.start, hints(arguments, "set"), cover=cover
-        )
-    search = functools.partial(SOLVERS[arguments.problem], graph, **options, **forced)
-    return present(arguments, graph, sigma, search, constrained=any(forced.values()))
+        options["start"] = read_set(loaded, arguments, arguments.start, cover=cover)
+    options["tiebreak"] = loaded.tiebreak
+    search = functools.partial(SOLVERS[arguments.problem], loaded.graph, **options, **forced)
+    return present(arguments, loaded, search, constrained=any(forced.values()))
 
 
 def run_prove(arguments: argparse.Namespace) -> int:
     """Prove the optimum in parts, which are recorded and can run on a cluster."""
     folder = Path(arguments.folder)
-    graph, sigma = prepare(arguments, {path.name: str(path) for path in folder.glob("proof*")})
+    loaded = prepare(arguments, {path.name: str(path) for path in folder.glob("proof*")})
     options = pick(
         arguments, "problem", "cutoff", "symmetry", "time_limit", "workers", "scheduler", "shard"
     )
-    search = functools.partial(prove, graph, folder, progress=True, **options)
-    return present(arguments, graph, sigma, search, constrained=False)
+    search = functools.partial(prove, loaded.graph, folder, progress=True, **options)
+    return present(arguments, loaded, search, constrained=False)
 
 
-def prepare(
-    arguments: argparse.Namespace, inputs: dict[str, str | None]
-) -> tuple[Graph, Indices | None]:
-    """As `load_graph`, but it refuses outputs that could not be written after the search."""
+def writes_table(arguments: argparse.Namespace) -> bool:
+    """Whether the output is the table of items."""
+    is_table = format_suffix(arguments.output or "") in TABLE_SUFFIXES
+    return is_table and has_items(arguments) and not arguments.output_format
+
+
+def prepare(arguments: argparse.Namespace, inputs: dict[str, str | None]) -> Input:
+    """As `load_input`, but it refuses outputs that could not be written after the search."""
     outputs = {"the set": arguments.output, "the plot": arguments.plot}
-    require_writable(graph_inputs(arguments) | inputs, outputs)
+    require_writable(graph_inputs(arguments) | inputs, outputs, workbook=writes_table(arguments))
     if arguments.plot:
         from ..plot import style
 
         style.picture_format(arguments.plot)
     if arguments.output_format == "pace" and arguments.problem == "clique":
         raise ValueError("the PACE form holds a vertex cover, not a clique")
-    graph, sigma = load_graph(arguments)
-    is_formula = graph._origin.formula and arguments.problem == "independent-set"
+    loaded = load_input(arguments)
+    if loaded.items and writes_table(arguments):
+        from ..formats.choices import require_room_for_choice
+
+        require_room_for_choice(loaded.items, arguments.output)
+    is_formula = loaded.graph._origin.formula and arguments.problem == "independent-set"
     if arguments.output_format == "sat" and not is_formula:
         raise ValueError("the SAT form holds the assignment that an independent set of a CNF gives")
-    return graph, sigma
+    return loaded
 
 
 def present(
     arguments: argparse.Namespace,
-    graph: Graph,
-    sigma: Indices | None,
+    loaded: Input,
     search: Callable[[], Solution],
     *,
     constrained: bool,
@@ -168,7 +186,7 @@ def present(
     except Interrupted as interrupted:
         solution, status = interrupted.solution, 130
 
-    cover = arguments.problem == "cover"
+    graph, cover = loaded.graph, arguments.problem == "cover"
     formula = graph._origin.formula if arguments.problem == "independent-set" else None
     shown = some(solution.vertices)
     if solution.size > SHOWN_VERTICES:
@@ -181,11 +199,16 @@ def present(
     bounds, bound_rows = describe_bounds(
         graph, solution, None if constrained else arguments.problem, comparison
     )
-    planted = recovery(graph, solution, sigma, arguments.problem)
+    planted = recovery(graph, solution, loaded.sigma, arguments.problem)
+    tiebreak = {}
+    if loaded.tiebreak is not None:
+        ties = Weights.of(loaded.tiebreak[solution.mask])
+        tiebreak = {"tiebreak": ties.shown(ties.total(slice(None)))}
     rows = {
         "graph": describe(graph),
         "size": f"{solution.size}, checked to be {NOUNS[arguments.problem]}",
         **({} if graph.weights is None else {"weight": solution.weight}),
+        **tiebreak,
         **({"planted": RECOVERY.format_map(planted)} if planted else {}),
         **bound_rows,
         **describe_proof(arguments, solution),
@@ -199,6 +222,7 @@ def present(
         "predictions": predicted,
         **bounds,
         **planted,
+        **tiebreak,
         **assignment,
         **vars(solution),
     }
@@ -211,6 +235,12 @@ def present(
             # Only a bound on the size of all sets shows that none has every clause.
             refuted = plain and graph.weights is None and solution.upper_bound < formula.clauses
             write_verdict(assignment["assignment"], refuted, output)
+        elif output and loaded.items and writes_table(arguments):
+            from ..formats.choices import write_choice
+
+            write_choice(loaded.items, graph, solution.mask, arguments.problem, output)
+        elif output and format_suffix(output) == ".json" and not arguments.output_format:
+            write_json(fields, output)
         elif output:
             write_solution(graph, solution.vertices, output, arguments.output_format, cover=cover)
         if arguments.plot:
@@ -276,7 +306,7 @@ def run_generate(arguments: argparse.Namespace) -> int:
     output_format = arguments.output_format or (
         arguments.format if parse_model(arguments.graph) else None
     )
-    graph, sigma = load_graph(arguments)
+    graph, _, sigma, _ = load_input(arguments)
     if arguments.planted and sigma is None:
         raise ValueError("--planted needs a planted model, as in planted:n=1000,k=200,d=20")
     write(graph, arguments.output, format=output_format)

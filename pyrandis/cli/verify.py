@@ -13,13 +13,11 @@ from ..problems import NOUNS, Mask, count_faults, find_fault
 from .common import (
     Commands,
     add_command,
-    add_graph,
     describe,
-    hints,
-    load_graph,
-    parse_model,
     report,
 )
+from .graph_options import add_graph, hints
+from .inputs import load_input, parse_model
 from .search import add_problem, assignment_of
 
 SHOWN_SIZES = 12
@@ -36,16 +34,19 @@ def add_commands(commands: Commands) -> None:
 
 def run_verify(arguments: argparse.Namespace) -> int:
     """Check that a set, or each of many, is independent, a clique or a vertex cover."""
+    from ..formats.choices import parse_choice
     from ..formats.shots import parse_shots
     from ..formats.solutions import parse_solution
 
     model = parse_model(arguments.graph)
     if model and "seed" not in model[1] and arguments.seed is None:
         raise ValueError(f"{arguments.graph}: give the seed of the graph that the set is for")
-    graph, _ = load_graph(arguments)
+    graph, items, *_ = load_input(arguments)
     path, told, cover = arguments.solution, hints(arguments, "set"), arguments.problem == "cover"
     with naming(path):
         data = load(path, told)
+        if (chosen := parse_choice(graph, items, data, told)) is not None:
+            return _verify_set(arguments, graph, chosen)
         if shots := parse_shots(graph, data, told):
             if not shots.counts.any():
                 raise ValueError("the file holds no shot")

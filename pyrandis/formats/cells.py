@@ -30,6 +30,7 @@ VERTEX_HEADING = re.compile(r"(?i)(vertex|vertices|nodes?|names?|ids?|labels?)([
 # A leading zero makes a name. A spreadsheet may have rounded an id to 1.23457E+11, or grouped it.
 _NO_ID = re.compile(r"0\d.*|\d\.\d{1,8}[eE]\+(1[1-9]|[2-9]\d)|[1-9]\d{0,2}\.000")
 _PLAIN_INTEGER = re.compile(r"0|[1-9][0-9]{0,14}")
+_PLAIN_NUMBER = re.compile(r"-?(0|[1-9][0-9]{0,14})(\.[0-9]+(e[+-][0-9]{2})?)?")
 
 
 class Row(NamedTuple):
@@ -89,3 +90,8 @@ def escape(name: str) -> str:
 
 def unescape(cell: str) -> str:
     return cell[1:] if cell.startswith("'") and _needs_escape(cell[1:]) else cell
+
+
+def as_number(cell: object) -> object:
+    """For a workbook. An id such as 007, or one with more digits than it keeps, stays text."""
+    return float(cell) if isinstance(cell, str) and _PLAIN_NUMBER.fullmatch(cell) else cell

@@ -6,6 +6,7 @@ import re
 import numpy as np
 
 from .. import _core
+from ..graph.arrays import runs
 from ..graph.labels import Indices, Labels
 from ..graph.source import Formula, Source
 from .cells import Row
@@ -68,5 +69,4 @@ def _opposites(literals: Indices) -> Indices:
     first = np.searchsorted(literals[order], -literals[positive])
     counts = np.searchsorted(literals[order], -literals[positive], side="right") - first
     _core.require_within_limits(len(literals), int(counts.sum()))
-    places = np.arange(counts.sum()) + np.repeat(first - np.cumsum(counts) + counts, counts)
-    return np.column_stack([np.repeat(positive, counts), order[places]])
+    return np.column_stack([np.repeat(positive, counts), order[runs(first, counts)]])

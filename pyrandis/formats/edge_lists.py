@@ -17,6 +17,7 @@ from .cells import is_word
 from .columns import is_filled, matches, number_names
 from .ends import find_ends, named_ends, unclear
 from .files import Hints
+from .joining import with_joined_ids
 from .layout import Kind, choose_columns, decide, lay_out
 from .matrices import is_matrix, read_matrix
 from .names import odd_names, refuse_names
@@ -59,6 +60,7 @@ def read_edge_list(data: bytes, hints: Hints, *, trusted: bool = False) -> Sourc
         table = table if counts else _under_counts(table)
         counts = counts or _counts_in(table)
 
+    table = with_joined_ids(table)
     columns = choose_columns(table, [2, 3], lambda: find_ends(table, trusted=trusted or ours))
     lone = _lone_rows(table, columns, bool(counts), even=not (trusted or hints.columns))
     paired = table[~lone] if lone.any() else table

@@ -5,6 +5,7 @@ import re
 from collections.abc import Sequence
 
 from .cells import AMOUNT, MISSING, Row, are_figures, integer, is_word, shape_of
+from .joining import parts_of
 from .layout import index_column, options
 from .tables import BLANKS, Table
 
@@ -59,7 +60,9 @@ def named_ends(table: Table, row: Row) -> list[tuple[int, int]]:
     """The pairs of columns that a row names as the ends of an edge. Until it is known to be the
     header, twins count only if the names below are formed otherwise."""
     headings = {
-        i: _plain(cell) for i, cell in enumerate(row.cells[:_MOST_HEADINGS]) if is_word(cell)
+        i: _plain(str(parts_of(cell)[-1]) or cell)
+        for i, cell in enumerate(row.cells[:_MOST_HEADINGS])
+        if is_word(cell)
     }
     is_header, pairs = row is table.header, []
     first_two = tuple(headings)[:2] if is_header else None

@@ -94,8 +94,8 @@ def require_loadable(size: int, stored: int) -> None:
         )
 
 
-def load(path: FilePath, hints: Hints) -> bytes:
-    """The decompressed contents of a file, or of standard input for "-", with text in UTF-8."""
+def load_bytes(path: FilePath) -> bytes:
+    """The decompressed contents of a file, or of standard input for "-"."""
     contents = io.BytesIO()
     with nullcontext(sys.stdin.buffer) if path == "-" else Path(path).open("rb") as file:
         source = file if file.seekable() else _spool(file)
@@ -112,10 +112,16 @@ def load(path: FilePath, hints: Hints) -> bytes:
             "in Python with pickle.load or torch.load, and pass the result to pyrandis.Graph or "
             "Graph.from_edge_index"
         )
-    if format_suffix(path) == ".xlsx":
-        from .workbooks import sheet_as_text
+    return data
 
-        return sheet_as_text(data, hints).encode()
+
+def load(path: FilePath, hints: Hints) -> bytes:
+    """As `load_bytes`, with text in UTF-8, and a workbook as text."""
+    data = load_bytes(path)
+    if format_suffix(path) == ".xlsx":
+        from .workbooks import read_sheet, sheet_as_text
+
+        return sheet_as_text(read_sheet(data, hints))
     if hints.sheet is not None:
         raise ValueError("only an .xlsx file has a sheet")
     try:

@@ -12,13 +12,14 @@ from ..graph.constructors import of_matrix
 from ..graph.labels import is_missing, number_objects, occur_sorted
 from ..graph.source import Source
 from .cells import Row
-from .columns import Cells, is_filled, number_names, take, to_cells
+from .columns import Cells, is_filled, number_names, to_cells
 from .ends import find_ends
 from .files import Hints
+from .joining import with_joined_ids
 from .layout import choose_columns
 from .names import refuse_names
 from .pairs import conflicts
-from .tables import Table
+from .tables import Table, by_rows
 
 
 def read_frame(native: Any, hints: Hints, *, trusted: bool = False) -> Source:
@@ -34,13 +35,13 @@ def read_frame(native: Any, hints: Hints, *, trusted: bool = False) -> Source:
     if width < 2:
         raise ValueError("edges must be pairs of vertices, and the data frame has no two columns")
     texts, kinds = zip(*map(_as_text, series), strict=True)
-    by_row = np.append(np.arange(n)[:, None] + n * np.arange(width), n * width)
-    pool = take(pa.concat_arrays([*texts, to_cells([""])]), by_row)
-    spans = np.array([np.arange(2, n + 2), width * np.arange(n), np.full(n, width)]).T
     hints = replace(hints, decimal=hints.decimal or ("point" if float in kinds else None))
-    table = Table(hints, ",", b"", pool, spans, Row(1, list(map(str, frame.columns))))
+    header = Row(1, list(map(str, frame.columns)))
+    table = Table(hints, ",", b"", *by_rows(texts, np.arange(2, n + 2)), header)
+    table = with_joined_ids(table)
     columns = choose_columns(table, [2, 3], lambda: find_ends(table, trusted=trusted))
-    cells, held = table.cells(*columns[:2]), {kinds[column] for column in columns[:2]}
+    cells = table.cells(*columns[:2])
+    held = {kinds[i] if table.heading(i) == str(frame.columns[i]) else str for i in columns[:2]}
     if not (filled := is_filled(cells)).all():
         raise ValueError(f"edges: a vertex is missing in row {filled.argmin() // 2}")
     if held in ({int}, {str}):

@@ -13,6 +13,7 @@ import numpy as np
 
 from .cells import ERROR, MISSING, Row, are_figures, integer, is_word, shape_of
 from .columns import Vocabulary, matches
+from .joining import parts_of
 from .tables import BLANKS, Table
 
 # A header is looked for in so many rows. More allows longer titles, and doubts more rows of data.
@@ -38,8 +39,9 @@ class Kind:
 
 def lay_out(whole: Table, kind: Kind) -> Table:
     """Only the entries, under any header."""
-    if names := {column for column in whole.hints.columns or () if isinstance(column, str)}:
-        kind = replace(kind, names_columns=lambda _, row: names <= set(row.cells))
+    given = [parts_of(column) for column in whole.hints.columns or ()]
+    if names := {part for parts in given for part in parts if isinstance(part, str)}:
+        kind = replace(kind, names_columns=lambda _, row: names <= _headings(row))
     table, comments = _without_comments(whole)
     if len(table):
         table = _under_header(table, comments, kind, named=bool(names))
@@ -47,6 +49,10 @@ def lay_out(whole: Table, kind: Kind) -> Table:
         kept = np.isin(whole.spans[:, 0], np.append(table.spans[:, 0], lines))
         return replace(whole[kept], header=table.header)
     return table
+
+
+def _headings(row: Row) -> set[str | int]:
+    return {part for cell in row.cells for part in parts_of(cell)}
 
 
 def _without_comments(table: Table) -> tuple[Table, list[Row]]:

@@ -12,6 +12,7 @@ from ..graph.source import Source
 from .cells import Row
 from .columns import Cells, is_filled, number_names, take
 from .files import Hints
+from .joining import with_joined_ids
 from .layout import Kind, choose_columns, index_column, lay_out, only_reading
 from .names import refuse_names
 from .splitting import split
@@ -81,9 +82,17 @@ def _naming_column(table: Table) -> list[int]:
 
 
 def read_groups(data: bytes, hints: Hints) -> Source:
+    return groups_in(*open_groups(data, hints))
+
+
+def open_groups(data: bytes, hints: Hints) -> tuple[Table, bool]:
+    return _open(data, hints, Kind("a group", _names_groups))
+
+
+def groups_in(table: Table, keyed: bool) -> Source:
     """A row may begin with the group's name, as in "room: a, b" or under a heading that says so.
     Rows with one name are one group."""
-    table, keyed = _open(data, hints, Kind("a group", _names_groups))
+    table, hints = with_joined_ids(table), table.hints
     if hints.columns:
         chosen = choose_columns(table, [2], list)
     else:

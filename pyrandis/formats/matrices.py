@@ -72,6 +72,7 @@ def read_matrix(table: Table) -> Source:
     columns, counts = range(width - n, width), [[str(i + k) for i in range(n)] for k in (0, 1)]
     headings = list(map(table.heading, columns)) if table.header else []
     names = table.cells(used[0]).to_pylist() if used[0] < columns[0] else headings or counts[0]
+    unnamed = not headings and used[0] == columns[0]
     if names in counts and any(map(_is_name, headings)):
         names = headings  # The first column only counts the rows.
     elif headings in ([], [f"V{i}" for i in counts[1]]) and set(names) != set(headings):
@@ -86,7 +87,7 @@ def read_matrix(table: Table) -> Source:
     values = measurements(table, *columns, blank=np.nan if threshold and threshold.holds(0) else 0)
     matrix = values.reshape(n, n)[:, np.argsort(heads)[rows]]
     pairs = rows[conflicts_in_matrix(matrix, Labels(labels.at(rows)), threshold)]
-    return Source.of_pairs(labels, pairs, reading=f"a matrix; {table.describe()}")
+    return Source.of_pairs(labels, pairs, reading=f"a matrix; {table.describe()}", unnamed=unnamed)
 
 
 def read_valued_entries(data: bytes, hints: Hints) -> Source:

@@ -66,7 +66,7 @@ def read(
         format: One of FORMATS, for a file whose contents and name do not settle it.
         header: Whether a table's first row is a header.
         columns: Names, or positions from 0: the two ends of an edge and perhaps its value, or for
-            groups the group and its member.
+            groups the group and its member. An id may join two columns, as in "family+person".
         decimal: "point" or "comma", if the values could be read with either.
         encoding: That of the text, such as cp1252 or utf-16.
         sheet: The name of the sheet, in an .xlsx file that has several.

@@ -17,7 +17,12 @@ SET_COLUMNS = ["vertex", "first_vertex"]
 
 
 def write_solution(
-    graph: Graph, vertices: Vertices, path: FilePath, format: str = "list", *, cover: bool = False
+    graph: Graph,
+    vertices: Vertices,
+    path: FilePath,
+    format: str | None = None,
+    *,
+    cover: bool = False,
 ) -> None:
     """Write a set, which is a vertex cover if `cover`.
 

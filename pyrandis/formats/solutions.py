@@ -11,12 +11,12 @@ from ..graph.batches import from_bit_strings
 from ..graph.labels import Indices, Labels, Vertices
 from .cells import VERTEX_HEADING, Row, integer
 from .columns import Cells, Vocabulary, take, to_cells
-from .files import FilePath, Hints, decode, format_suffix, load, naming
+from .files import Hints, decode
 from .layout import Kind, choose_columns, index_column, lay_out, only_reading
 from .set_writing import SET_COLUMNS
 from .splitting import WHOLE_LINES, split
 from .tables import BLANKS, Table
-from .writing import DELIMITERS
+from .writing import TABLE_SUFFIXES
 
 _HEADER = re.compile(r"# pyrandis set 1: (\d+) of (\d+) vertices(?:, numbered from (-?\d+))?")
 _PACE_HEADER = re.compile(r"s\s+vc\s+(\d+)\s+(\d+)")
@@ -25,19 +25,14 @@ _ZERO_DECIMALS = re.compile(r"\.0*(e\+00)?(?![\de])")
 _BITS = re.compile(r"(?:[01]{19,}+\s*+)++|[01](?:[\s,;]++[01]){2,}+")
 
 
-def read_solution(graph: Graph, path: FilePath, hints: Hints, *, cover: bool = False) -> Vertices:
-    """The set in a file of any written form, JSON or a bit string, in the graph's labels."""
-    with naming(path):
-        return parse_solution(graph, load(path, hints), format_suffix(path), hints, cover=cover)
-
-
 def parse_solution(
     graph: Graph, data: bytes, suffix: str, hints: Hints, *, cover: bool
 ) -> Vertices:
+    """The set in a file of any written form, JSON or a bit string, in the graph's labels."""
     text, known = decode(data, hints).strip(), Vocabulary(graph._labels)
     lines = [line.strip() for line in text.splitlines() if line.strip()]
     content = [line for line in lines if not line.startswith(("c ", "#", "%")) and line != "c"]
-    in_table, told = suffix in {*DELIMITERS, ".xlsx"}, hints.header is not None or hints.columns
+    in_table, told = suffix in TABLE_SUFFIXES, hints.header is not None or hints.columns
     header = _HEADER.fullmatch(lines[0]) if lines else None
     if not (told or header) and (bits := _as_bits(known, content)) is not None:
         return graph._labels.at(np.flatnonzero(bits[::-1] if hints.reverse_bits else bits))

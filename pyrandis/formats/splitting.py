@@ -77,7 +77,7 @@ def _parts(text: bytes) -> Iterator[slice]:
 def _split_block(data: bytes, delimiter: str, quotes: bool) -> _Block:
     """Arrow reads only rows of one length. So it is given one column, with each cell on a line of
     its own and white space that marks the last of a row. Inside quotes, that is then undone."""
-    data = _tidied(data, delimiter) if quotes else data
+    data = tidied(data, delimiter) if quotes else data
     quotes, row_end = quotes and b'"' in data, f"{_ROW_END}\n"
     column = data if delimiter == WHOLE_LINES else data.replace(delimiter.encode(), b"\r")
     column = (column + b"\n").replace(b"\n", row_end.encode())
@@ -111,7 +111,7 @@ def _split_block(data: bytes, delimiter: str, quotes: bool) -> _Block:
     return _Block(cells, spans, lines, None)
 
 
-def _tidied(data: bytes, delimiter: str) -> bytes:
+def tidied(data: bytes, delimiter: str) -> bytes:
     """Among blanks, brackets hold one name together and a lone # begins a comment. Otherwise
     blanks may stand before an opening quote."""
     if delimiter == BLANKS:

@@ -2,11 +2,13 @@
 
 import io
 import itertools
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
 import numpy as np
+import pyarrow as pa
 import pyarrow.compute as pc
 
 from ..graph.labels import Indices
@@ -18,6 +20,14 @@ BLANKS = " "
 
 # The top of a table, by which it is judged. More sees more of an uneven one, and slows each read.
 TOP_ROWS, TOP_CELLS, TOP_BYTES = 100, 5000, 1 << 16
+
+
+def by_rows(columns: Sequence[Cells], lines: Indices) -> tuple[Cells, Indices]:
+    """The pool and the spans of a table with these columns."""
+    n, width = len(lines), len(columns)
+    places = np.append(np.arange(n)[:, None] + n * np.arange(width), n * width)
+    pool = take(pa.concat_arrays([*columns, to_cells([""])]), places)
+    return pool, np.array([lines, width * np.arange(n), np.full(n, width)]).T
 
 
 @dataclass(frozen=True)

@@ -46,7 +46,7 @@ def with_weights(graph: Graph, path: FilePath, hints: Hints) -> tuple[Graph, str
         if further:
             source = source.on_vertices(number_objects(graph.vertices().tolist() + further)[0])
             places = Vocabulary(source.labels).find(cells)
-        weights = _in_vertex_order(source.labels, table, places, values)
+        weights = in_vertex_order(source.labels, table, places, values)
         return Graph(source, weights=weights), table.describe(names, column), further
 
 
@@ -91,7 +91,7 @@ def _further_vertices(
     return list(further.all().tolist())
 
 
-def _in_vertex_order(labels: Labels, table: Table, places: Indices, values: Any) -> Any:
+def in_vertex_order(labels: Labels, table: Table, places: Indices, values: Any) -> Any:
     """A row may be repeated."""
     rows = np.full(len(labels), len(table))
     np.minimum.at(rows, places, np.arange(len(table)))

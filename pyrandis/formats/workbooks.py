@@ -1,22 +1,32 @@
-"""A sheet of an xlsx workbook as text, so that the rules for tables apply."""
+"""Sheets of xlsx workbooks. One is read as text, so that the rules for tables apply."""
 
 import csv
+import datetime
 import io
 import re
 import zipfile
-from typing import Any
+from collections.abc import Iterable, Sequence
+from typing import IO, Any
 from xml.etree import ElementTree
 
 from .._arguments import optional
 from .files import Hints, naming_damage, require_loadable
 
+MOST_ROWS = 1 << 20
+
+_TIME_FORMATS = {
+    datetime.date: "yyyy-mm-dd",
+    datetime.datetime: "yyyy-mm-dd hh:mm:ss",
+    datetime.time: "hh:mm:ss",
+    datetime.timedelta: "[h]:mm:ss",
+}
 _ERROR = rb'<(?:\w+:)?c ([^>]*\bt="e"[^>]*)>'
 _FORMULA = (
     rb"<(?:\w+:)?c ([^>]*)><(?:\w+:)?f\b(?:[^>]*/>|[^>]*>[^<]*<[^>]*>)(?:<(?:\w+:)?v>([^<]*))?"
 )
 
 
-def sheet_as_text(data: bytes, hints: Hints) -> str:
+def read_sheet(data: bytes, hints: Hints) -> list[list[Any]]:
     calamine = optional("python_calamine", "formats")
     with naming_damage("a workbook"):
         archive = zipfile.ZipFile(io.BytesIO(data))
@@ -32,12 +42,28 @@ def sheet_as_text(data: bytes, hints: Hints) -> str:
     name = hints.sheet or [*filled, *parts][0]
     _require_values(parts[name], stale=b"fullCalcOnLoad" in archive.read("xl/workbook.xml"))
     with naming_damage("a workbook"):
-        rows = book.get_sheet_by_name(name, load_merged_cells=False).to_python(
-            skip_empty_area=False
-        )
+        sheet = book.get_sheet_by_name(name, load_merged_cells=False)
+        return list(sheet.to_python(skip_empty_area=False))
+
+
+def sheet_as_text(rows: list[list[Any]]) -> bytes:
     text = io.StringIO()
     csv.writer(text, delimiter="\t", lineterminator="\n").writerows(map(_as_text, x) for x in rows)
-    return text.getvalue()
+    return text.getvalue().encode()
+
+
+def write_sheet(rows: Iterable[Sequence[Any]], stream: IO[bytes]) -> None:
+    """Text is written as text, whatever it looks like."""
+    book = optional("xlsxwriter", "formats").Workbook(stream, {"constant_memory": True})
+    styles = {kind: book.add_format({"num_format": code}) for kind, code in _TIME_FORMATS.items()}
+    sheet = book.add_worksheet()
+    for row, cells in enumerate(rows):
+        for column, cell in enumerate(cells):
+            if cell != "":
+                write = sheet.write_string if isinstance(cell, str) else sheet.write
+                if write(row, column, cell, styles.get(type(cell))) != 0:
+                    raise ValueError(f"row {row + 1} does not fit a workbook; write .csv")
+    book.close()
 
 
 def _parts(archive: zipfile.ZipFile) -> dict[str, bytes]:

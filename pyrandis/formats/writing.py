@@ -18,6 +18,7 @@ from .files import FilePath, format_suffix, replacing
 VERBATIM = "# Names, separated by blanks"
 
 DELIMITERS = {".csv": ",", ".tsv": "\t"}
+TABLE_SUFFIXES = {*DELIMITERS, ".xlsx"}
 WRITTEN_FORMATS = ("dimacs", "metis", "pace", "edgelist", "npz", "lp")
 
 _BY_SUFFIX = {

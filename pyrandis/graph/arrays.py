@@ -6,6 +6,28 @@ import numpy as np
 from numpy.typing import NDArray
 
 
+class BadRow(ValueError):
+    """A reader of files puts the line in place of the row."""
+
+    def __init__(self, row: int, fault: str) -> None:
+        super().__init__(row, fault)
+        self.row, self.fault = row, fault
+
+    def __str__(self) -> str:
+        return f"row {self.row} {self.fault}"
+
+    @staticmethod
+    def refuse(faulty: NDArray[np.bool_], fault: str) -> None:
+        """Raises for the first row of the mask that has any."""
+        if faulty.any():
+            raise BadRow(int(faulty.argmax()) * len(faulty) // faulty.size, fault)
+
+
+def runs(firsts: NDArray[np.int64], lengths: NDArray[np.int64]) -> NDArray[np.int64]:
+    """So many consecutive numbers from each of the first ones, end to end."""
+    return np.arange(lengths.sum()) + np.repeat(firsts - np.cumsum(lengths) + lengths, lengths)
+
+
 def is_frame(value: Any) -> bool:
     """Whether it is a table of pandas, Polars or Arrow."""
     return hasattr(value, "columns")

@@ -1,54 +1,17 @@
-"""Graphs that are given as points, groups, a matrix or two rows of ends."""
+"""Graphs that are given as groups, a matrix or two rows of ends."""
 
-import math
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
-from .. import _core
-from .._arguments import natural, real
+from .._arguments import natural
 from .arrays import advice, as_array, as_numbers, columns_of, is_frame, with_names
 from .conversions import from_numbers, from_sparse, library_of, whole_pairs
 from .labels import Labels, is_missing, number_objects, occur_sorted
 from .measurements import Threshold, conflicts_in_matrix
-from .source import Origin, Source
-
-# Coordinates that are written as text commonly keep this many decimals.
-DECIMALS = 6
-
-
-def of_points(points: Any, radius: float) -> Source:
-    points, nodes = with_names(points), None
-    if isinstance(points, Mapping):
-        nodes, points = list(points), list(points.values())
-    elif hasattr(points, "iloc"):
-        nodes = points.index.tolist()
-    array = as_numbers(points, "points").astype(np.float64)
-    if array.ndim == 1:
-        array = array[:, None]
-    if array.ndim != 2:
-        raise ValueError(f"points must have a row for each vertex, not the shape {array.shape}")
-    finite = np.isfinite(array).all(axis=1)
-    if not finite.all():
-        row = finite.argmin()
-        raise ValueError(f"points must be finite, and row {row} is {array[row].tolist()}")
-    labels = Labels.of(nodes or range(len(array)))
-    adjacency = _core.from_points(array, real("radius", radius), _rounding(array))
-    return Source(labels, adjacency, Origin(coordinates=array))
-
-
-def _rounding(points: NDArray[np.float64]) -> float:
-    """How much a distance may have grown, if the points were rounded to decimals or float32."""
-    with np.errstate(over="ignore"):
-        if (points == np.round(points)).all():
-            return 0
-        step = 10.0**-DECIMALS * (points == np.round(points, DECIMALS)).all()
-        if (points == points.astype(np.float32)).all():
-            step += np.abs(points).max() * float(np.finfo(np.float32).eps)
-    return float(step) * math.sqrt(points.shape[1])
+from .source import Source
 
 
 def of_groups(groups: Any, weights: Any) -> Source:

@@ -55,7 +55,7 @@ def _as_labels(vertices: Any) -> Labels:
     nodes = as_array(vertices)
     if isinstance(nodes, str | bytes | set | frozenset) or not isinstance(nodes, Iterable):
         raise TypeError(f"vertices must be labels in an order, not {type(vertices).__name__}")
-    return Labels.of(nodes.tolist() if isinstance(nodes, np.ndarray) else list(nodes))
+    return Labels.of(nodes if isinstance(nodes, np.ndarray) else list(nodes))
 
 
 def _pairs(edges: Iterable[Iterable[int]]) -> Indices:

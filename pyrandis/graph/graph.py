@@ -12,8 +12,10 @@ from . import constructors
 from .arrays import advice
 from .batches import as_batch
 from .conversions import as_source, as_weights, library_of, weight_values
+from .intervals import of_intervals
 from .labels import Indices, Labels, Vertices, show
 from .measurements import Threshold
+from .points import of_points
 from .source import Formula, Origin, Source
 from .weights import Weights
 
@@ -59,12 +61,27 @@ class Graph:
             self._weights = Weights(values, self._labels)
 
     @staticmethod
-    def from_points(points: Any, radius: float, weights: Any = None) -> "Graph":
+    def from_points(
+        points: Any, radius: float, weights: Any = None, *, metric: str | None = None
+    ) -> "Graph":
         """Points, in any dimension, are adjacent if their distance is at most the radius.
 
-        They are the rows of an array or data frame, or the values of a mapping from labels.
+        Args:
+            points: The rows of an array or data frame, or the values of a mapping from labels.
+            metric: "euclidean"; "cosine", for 1 minus the cosine of the angle; or "haversine", for
+                kilometres between degrees of latitude and longitude. The first is the default,
+                unless the columns are named as latitude and longitude.
         """
-        return Graph(constructors.of_points(points, radius), weights=weights)
+        return Graph(of_points(points, radius, metric), weights=weights)
+
+    @staticmethod
+    def from_intervals(starts: Any, ends: Any, weights: Any = None) -> "Graph":
+        """Intervals of numbers, dates or times are adjacent if they overlap.
+
+        An interval holds its start and not its end, so two that only touch do not conflict.
+        Starts and ends of the shape (n, k) are the opposite corners of boxes.
+        """
+        return Graph(of_intervals(starts, ends), weights=weights)
 
     @staticmethod
     def from_groups(groups: Any, weights: Any = None) -> "Graph":

@@ -4,7 +4,7 @@ import itertools
 import numbers
 import unicodedata
 from collections import Counter
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Hashable, Iterable
 from functools import cached_property
 from typing import Any, TypeAlias
 
@@ -44,10 +44,15 @@ class Labels:
         no name is the id of another vertex."""
 
     @classmethod
-    def of(cls, nodes: Sequence[Hashable] | Vertices) -> "Labels":
-        """In the order given."""
+    def of(cls, nodes: Any) -> "Labels":
+        """In the order of a sequence, an array or a pandas index."""
         if isinstance(nodes, range):
             return cls(nodes)
+        if hasattr(nodes, "tolist"):
+            array = np.asarray(nodes)
+            if array.dtype.kind == "i" and array.ndim == 1 and np.diff(np.sort(array)).all():
+                return cls(array.astype(np.int64))
+            nodes = nodes.tolist()
         if len(set(nodes)) < len(nodes):
             repeated = Counter(nodes).most_common(1)[0][0]
             raise ValueError(f"two vertices have the name {show(repeated)}")

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from .. import _core
+from .crowding import require_room_by_sampling
 from .labels import Indices, Labels, Vertices
 
 
@@ -36,6 +37,8 @@ class Origin:
     formula: Formula | None = None
     reading: str | None = None
     """How a table was read, for the user to check."""
+    unnamed: bool = False
+    """Whether the labels only count the rows of a matrix."""
     open: bool = False
     """Whether there may be isolated vertices that the source had no way to name."""
 
@@ -66,17 +69,28 @@ class Source:
         keys = np.sort(groups * n + members)
         group, member = np.divmod(keys[np.diff(keys, prepend=-1) > 0], max(n, 1))
         memberships = np.column_stack([member, group])
+
+        def conflicts_among(sample: Indices) -> int:
+            kept = memberships[np.isin(member, sample, kind="table")]
+            kept[:, 0] = np.searchsorted(sample, kept[:, 0])
+            return _core.from_groups(len(sample), count, kept).m
+
+        if (np.bincount(group) ** 2.0).sum() / 2 > _core.most_edges(n):
+            require_room_by_sampling(n, conflicts_among)
         adjacency = _core.from_groups(n, count, memberships)
         return Source(labels, adjacency, Origin(memberships=memberships, **origin))
 
     def on_vertices(self, labels: Labels) -> "Source":
         """In the order of these labels, among which the further ones are isolated vertices."""
-        places = labels.indices(self.labels.all(), "edges")
+        return self.moved(labels, labels.indices(self.labels.all(), "edges"))
+
+    def moved(self, labels: Labels, places: Indices) -> "Source":
+        """The same, given the place of each vertex among the labels."""
         origin, attribute = self.origin, self.attribute
         before = np.full(len(labels), -1)
         before[places] = np.arange(len(places))
 
-        def moved(name: str) -> list[Any]:
+        def reordered(name: str) -> list[Any]:
             values = [*attribute(name), None] if attribute else [None]
             return [values[i] for i in before.tolist()]
 
@@ -88,4 +102,4 @@ class Source:
             looped=np.sort(places[origin.looped]),
         )
         adjacency = _core.Graph(len(labels), places[self.adjacency.edges()])
-        return Source(labels, adjacency, kept, moved if attribute else None)
+        return Source(labels, adjacency, kept, reordered if attribute else None)

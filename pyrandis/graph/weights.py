@@ -84,6 +84,14 @@ class Weights:
         self.words = positive.words(bits)
         """For the core: one word for each vertex, or a high and a low one."""
 
+    @staticmethod
+    def of(values: NDArray[Any]) -> "Weights":
+        return Weights(values, Labels(range(len(values))))
+
+    def multiples(self) -> NDArray[Any]:
+        """Of the divisor, as Python's integers."""
+        return self._multiples.whole()
+
     def signed_words(self) -> NDArray[np.uint64]:
         """As `words`, for the calls in which every weight counts, to its last digit."""
         bits = self._absolute.bit_length()
@@ -108,6 +116,16 @@ class Weights:
             if (value - Fraction(nearest)) * outward > 0
             else nearest
         )
+
+
+def to_words(whole: NDArray[Any]) -> NDArray[np.uint64]:
+    """Python's integers, none of them negative, as the core takes them."""
+    return _Multiples(whole, np.zeros(len(whole), np.int64)).words(int(whole.sum()).bit_length())
+
+
+def from_words(words: NDArray[np.uint64]) -> NDArray[Any]:
+    whole = words.astype(object)
+    return whole if words.ndim == 1 else (whole[:, 0] << 64) + whole[:, 1]
 
 
 def _as_array(values: Sequence[Any] | NDArray[Any], labels: Labels) -> NDArray[Any]:

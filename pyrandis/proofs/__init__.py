@@ -50,7 +50,7 @@ def prove(
     if flag("symmetry", symmetry):
         optional("igraph", "symmetry")
     seconds = math.inf if time_limit is None else real("time_limit", time_limit)
-    posed = Posed(problem, as_weighted_graph(graph), (), ())
+    posed = Posed(problem, as_weighted_graph(graph))
     pool = parse_shard(shard), resolve_workers(workers), scheduler
     with progress_reporter(progress, "prove") as report:
         driver = Driver(posed, Path(folder), posed.cutoff(cutoff), symmetry, began, seconds, report)

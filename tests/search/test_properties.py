@@ -119,10 +119,6 @@ def test_constraints_that_cannot_be_met():
     path = ri.Graph([("a", "b"), ("b", "c"), ("c", "c")])
     with pytest.raises(ValueError, match="vertex 'a' is in both"):
         ri.solve(path, include=["a"], exclude=["a"])
-    with pytest.raises(
-        ValueError, match="start disagrees with include or exclude about vertex 'b'"
-    ):
-        ri.solve(path, include=["a"], start=["b"])
     with pytest.raises(ValueError, match="vertex 'c' has a loop"):
         ri.min_vertex_cover(path, exclude=["c"])
     assert ri.solve(path, method="greedy", include=["c"]).vertices.tolist() == ["a", "c"]

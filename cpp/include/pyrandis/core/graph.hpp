@@ -28,11 +28,20 @@ inline constexpr Vertex no_vertex = ~Vertex{0};
 inline constexpr std::uint64_t max_vertices = (std::uint64_t{1} << 31) - 1;
 inline constexpr std::uint64_t max_edges = (std::uint64_t{1} << 31) - 1;
 
+/// What it takes to build a graph and search it.
+inline constexpr std::uint64_t bytes_per_vertex = 48;
+inline constexpr std::uint64_t bytes_per_edge = 16;
+
+/// That a graph of n vertices may have.
+inline std::uint64_t most_edges(std::uint64_t n) {
+    const std::uint64_t usable = usable_memory();
+    return std::min(max_edges, (usable - std::min(usable, bytes_per_vertex * n)) / bytes_per_edge);
+}
+
 inline void require_within_limits(std::uint64_t n, std::uint64_t m) {
     require(n <= max_vertices, "n must be at most ", max_vertices, ", not ", n);
     require(m <= max_edges, "m must be at most ", max_edges, ", not ", m);
-    // What it takes to build the graph and search it.
-    const std::uint64_t bytes = 48 * n + 16 * m;
+    const std::uint64_t bytes = bytes_per_vertex * n + bytes_per_edge * m;
     const std::uint64_t usable = usable_memory();
     require(bytes <= usable, "a graph with ", n, " vertices and ", m, " edges needs about ",
             bytes >> 20, " MB, but this process may use ", usable >> 20, " MB");
@@ -144,6 +153,21 @@ inline std::optional<Edge> find_conflict(const Graph& graph, std::span<const Ver
         }
     }
     return std::nullopt;
+}
+
+/// For each vertex outside an independent set or clique, a member that keeps it out, or
+/// no_vertex.
+inline Vertices blockers(const Graph& graph, std::span<const Vertex> set, bool clique) {
+    const Membership chosen = membership(graph.n(), set);
+    Vertices result(graph.n(), no_vertex);
+    for (Vertex v = 0; v < graph.n(); ++v) {
+        if (chosen[v] != 0) continue;
+        const auto candidates = clique ? set : graph.neighbors(v);
+        const auto found = std::ranges::find_if(
+            candidates, [&](Vertex u) { return clique ? !graph.adjacent(v, u) : chosen[u] != 0; });
+        if (found != candidates.end()) result[v] = *found;
+    }
+    return result;
 }
 
 /// Two of the vertices, which must be distinct, that are not adjacent, if there are any.

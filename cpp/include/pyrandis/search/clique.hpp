@@ -38,7 +38,7 @@ Bracket<Weight> max_clique(const Instance<Weight>& instance, const SolveOptions&
     };
     const auto search = [&](Bracket<Weight>& best, const Turn& turn) {
         options.baseline() ? detail::apply_greedy_rule(instance, best, turn, rule)
-                           : detail::search_cliques(instance, best, options, turn);
+                           : detail::search_from_start(instance, true, best, options, turn);
     };
     return detail::checked(instance, options, control, search,
                            [&](const Vertices& set) { return !find_gap(instance.graph, set); });

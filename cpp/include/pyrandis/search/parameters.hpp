@@ -36,6 +36,7 @@ inline constexpr auto default_parameters = std::to_array<Parameter>({
     {"struction_share", 0.4, "For the kernel of a graph on which structions have put weights."},
     {"unreduced_share", 0.1, "For a formula's graph as it came. More delays the kernel's search."},
     {"patience", 200, "In passes, for a gain there. More gives up later, and delays easy proofs."},
+    {"keeping_share", 0.03, "For undoing needless changes to a start. More suits larger graphs."},
     {"sparse", 0.35, "The density up to which cliques are sought vertex by vertex."},
     {"clique_trial", 0.2, "The share after which that search must seem able to finish."},
 });

@@ -1,6 +1,7 @@
 // The entry point for finding heavy independent sets. docs/architecture.md follows one call.
 #pragma once
 
+#include "pyrandis/search/keep_start.hpp"
 #include "pyrandis/search/route.hpp"
 
 namespace pyrandis {
@@ -40,6 +41,21 @@ Bracket<Weight> checked(const Instance<Weight>& instance, const SolveOptions& op
     return best;
 }
 
+/// Searches for sets or cliques, and then undoes the changes to any start that gained nothing.
+template <class Weight>
+void search_from_start(const Instance<Weight>& instance, bool clique, Bracket<Weight>& best,
+                       const SolveOptions& options, const Turn& turn) {
+    const auto search = clique ? search_cliques<Weight> : search_sets<Weight>;
+    if (best.vertices.empty()) return search(instance, best, options, turn);
+    const Vertices start = best.vertices;
+    turn.lend(turn.budget.share(1 - options.parameters["keeping_share"]),
+              [&](const Turn& own) { search(instance, best, options, own); });
+    turn.record("keep-start", best, [&](const Turn&) {
+        turn.budget.unmetered(
+            [&](Budget& rest) { keep_start(instance, clique, start, best, rest); });
+    });
+}
+
 /// Improves the bracket by rule(graph, turn), which returns one of its own.
 template <class Weight, class Rule>
 void apply_greedy_rule(const Instance<Weight>& instance, Bracket<Weight>& best, const Turn& turn,
@@ -67,7 +83,7 @@ Bracket<Weight> solve(const Instance<Weight>& instance, const SolveOptions& opti
     };
     const auto search = [&](Bracket<Weight>& best, const Turn& turn) {
         options.baseline() ? detail::apply_greedy_rule(instance, best, turn, rule)
-                           : detail::search_sets(instance, best, options, turn);
+                           : detail::search_from_start(instance, false, best, options, turn);
     };
     return detail::checked(instance, options, control, search, [&](const Vertices& set) {
         return !find_conflict(instance.graph, set);
