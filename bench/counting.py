@@ -1,4 +1,4 @@
-"""Counting beside Ganak, the best sets of lattices, and maximal cliques beside igraph."""
+"""Counting beside Ganak and tididi, large counts, and maximal cliques beside igraph."""
 
 import argparse
 import statistics
@@ -19,17 +19,28 @@ def ganak(graph: ri.Graph) -> int:
     return counter.count()
 
 
+def tididi(graph: ri.Graph) -> int:
+    import tididi_cnf
+
+    # A clause that always holds declares each vertex, also an isolated one.
+    declared = [[v, -v] for v in graph.vertices().tolist()]
+    return int(tididi_cnf.count([*declared, *(-graph.edges()).tolist()]).count)
+
+
 def totals() -> None:
-    heading("graph", "independent sets", "1 thread, s", "2 threads, s", "Ganak, s", "ratio")
+    heading(
+        "graph", "independent sets", "1 thread, s", "2 threads, s", "Ganak, s", "ratio", "tididi, s"
+    )
     ratios, gains = [], []
     for model in ("reg-140-3", "gnm-130-4", "gnm-100-10", "gnp-140-0.3"):
         graph = ri.read(instance(f"{model}-1"))
         (count, one), (same, two) = (timed(ri.count, graph, threads=t) for t in (1, 2))
         expected, theirs = timed(ganak, graph)
-        assert count == same == expected
+        also, others = timed(tididi, graph)
+        assert count == same == expected == also
         ratios.append(theirs / one)
         gains.append(one / two)
-        row(model, count, one, two, theirs, ratios[-1])
+        row(model, count, one, two, theirs, ratios[-1], others)
     ratio, gain = map(statistics.geometric_mean, (ratios, gains))
     print(f"\ngeometric means: {ratio:.1f} times Ganak, and {gain:.2f} from the second thread")
 

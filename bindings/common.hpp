@@ -58,6 +58,7 @@ inline py::object to_pair(const std::optional<Edge>& edge) {
 }
 
 inline py::int_ to_int(Wide value) {
+    if (value.high == 0) return value.low;
     return (py::int_(value.high) << py::int_(64)) + py::int_(value.low);
 }
 
@@ -93,10 +94,27 @@ auto run(Job job) {
     return run(py::none(), job);
 }
 
+/// A job that visits about so many vertices, edges or table entries ends within a millisecond.
+inline constexpr double brief_job = 2e4;
+
+/// As `run`. A brief job is not worth a thread, and is over before Ctrl-C could matter.
+template <class Job>
+auto run_sized(double size, const py::object& progress, Job job) {
+    if (size > brief_job) return run(progress, job);
+    Control control;
+    return job(control);
+}
+
+template <class Job>
+auto run_sized(std::uint64_t size, Job job) {
+    return run_sized(static_cast<double>(size), py::none(), job);
+}
+
 /// Of the C++ that this module was built from. The build writes it.
 const char* source_digest();
 
 void bind_core(py::module_& module);
+void bind_weights(py::module_& module);
 void bind_models(py::module_& module);
 void bind_formats(py::module_& module);
 void bind_search(py::module_& module);

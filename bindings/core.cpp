@@ -7,19 +7,54 @@
 namespace pyrandis::bindings {
 namespace {
 
-Graph graph_from_array(std::uint64_t n, const VertexArray& ends) {
-    const std::span<const Vertex> view(ends.data(), ends.size());
-    return run([&](Control& control) {
-        Buffer<Edge> edges(view.size() / 2);
-        for (std::size_t i = 0; i < edges.size(); ++i) edges[i] = {view[2 * i], view[2 * i + 1]};
-        return from_edges(n, std::move(edges), control);
+using IndexArray = py::array_t<std::int64_t, py::array::c_style | py::array::forcecast>;
+
+/// Also the vertices that have a loop.
+std::pair<Graph, Vertices> from_pairs(std::uint64_t n, const IndexArray& pairs) {
+    const auto ends = to_span(pairs);
+    return run_sized(n + ends.size(), [&](Control& control) {
+        Buffer<Edge> edges(ends.size() / 2);
+        for (std::size_t i = 0; i < edges.size(); ++i)
+            edges[i] = {static_cast<Vertex>(ends[2 * i]), static_cast<Vertex>(ends[2 * i + 1])};
+        Vertices looped = looped_vertices(edges);
+        return std::pair(from_edges(n, std::move(edges), control), std::move(looped));
     });
+}
+
+/// The ends of a list of tuples or lists of two integers, or else None.
+py::object integer_ends(const py::list& pairs) {
+    IndexArray ends(2 * static_cast<py::ssize_t>(pairs.size()));
+    std::int64_t* next = ends.mutable_data();
+    for (const py::handle pair : pairs) {
+        const bool listed = PyTuple_CheckExact(pair.ptr()) || PyList_CheckExact(pair.ptr());
+        if (!listed || PySequence_Fast_GET_SIZE(pair.ptr()) != 2) return py::none();
+        for (PyObject* const end : std::span(PySequence_Fast_ITEMS(pair.ptr()), 2)) {
+            if (!PyLong_CheckExact(end)) return py::none();
+            int overflow = 0;
+            *next++ = PyLong_AsLongLongAndOverflow(end, &overflow);
+            if (overflow != 0) return py::none();
+        }
+    }
+    return ends;
+}
+
+/// The least and the greatest of some integers, and the first from 0 that is not among them.
+std::tuple<std::int64_t, std::int64_t, std::size_t> survey(const IndexArray& numbers) {
+    std::int64_t least = 0;
+    std::int64_t greatest = -1;
+    Membership present(numbers.size() + 1);
+    for (const std::int64_t number : to_span(numbers)) {
+        least = std::min(least, number);
+        greatest = std::max(greatest, number);
+        if (0 <= number && number < numbers.size()) present[number] = 1;
+    }
+    return {least, greatest, std::ranges::find(present, 0) - present.begin()};
 }
 
 py::array_t<std::int64_t> edge_array(const Graph& graph) {
     py::array_t<std::int64_t> array({static_cast<py::ssize_t>(graph.m()), py::ssize_t{2}});
     std::int64_t* next = array.mutable_data();
-    run([&](Control& control) {
+    run_sized(graph.n() + graph.m(), [&](Control& control) {
         graph.for_each_edge([&](Vertex u, Vertex v) {
             control.throw_if_stopped();
             *next++ = u;
@@ -50,11 +85,13 @@ void translate_shortage(std::exception_ptr error) {
 
 void bind_core(py::module_& module) {
     py::class_<Graph>(module, "Graph")
-        .def(py::init(&graph_from_array))
+        .def(py::init(
+            [](std::uint64_t n, const IndexArray& pairs) { return from_pairs(n, pairs).first; }))
         .def_property_readonly("n", &Graph::n)
         .def_property_readonly("m", &Graph::m)
         .def("edges", &edge_array)
         .def("offsets", [](const Graph& graph) { return to_array(graph.rows().offsets); })
+        .def("entries", [](const Graph& graph) { return to_array(graph.rows().entries); })
         .def("neighbors",
              [](const Graph& graph, Vertex v) {
                  require(v < graph.n(), "v must be below n = ", graph.n(), ", not ", v);
@@ -62,7 +99,7 @@ void bind_core(py::module_& module) {
              })
         .def("complement",
              [](const Graph& graph) {
-                 return run([&](Control& control) {
+                 return run_sized(std::uint64_t{graph.n()} * graph.n(), [&](Control& control) {
                      Budget budget = Budget::until_stopped(control);
                      return complement(graph, budget);
                  });
@@ -70,7 +107,7 @@ void bind_core(py::module_& module) {
         .def("subgraph",
              [](const Graph& graph, const VertexArray& vertices) {
                  const Membership kept = membership(graph.n(), to_vertices(vertices));
-                 return run([&](Control& control) {
+                 return run_sized(graph.n() + graph.m(), [&](Control& control) {
                      Budget budget = Budget::until_stopped(control);
                      return subgraph_where(
                                 graph, [&](Vertex v) { return kept[v] != 0; }, budget)
@@ -93,10 +130,17 @@ void bind_core(py::module_& module) {
             return to_pair(find_conflict(graph, to_vertices(vertices)));
         });
 
+    module.def("from_pairs", [](std::uint64_t n, const IndexArray& pairs) {
+        auto [graph, looped] = from_pairs(n, pairs);
+        return py::make_tuple(std::move(graph),
+                              looped.empty() ? py::none() : py::object(to_array(looped)));
+    });
+    module.def("integer_ends", &integer_ends);
+    module.def("survey", &survey);
     // Memberships are pairs of a vertex and a group, which is below `count`.
     module.def("from_groups", [](Vertex n, Vertex count, const VertexArray& memberships) {
         const Rows groups_of = to_rows(n, memberships);
-        return run([&](Control& control) {
+        return run_sized(n + std::uint64_t{n} * memberships.size(), [&](Control& control) {
             return from_groups(n, transposed(groups_of, count, control), control);
         });
     });
@@ -125,6 +169,7 @@ void bind_core(py::module_& module) {
 PYBIND11_MODULE(_core, module) {
     using namespace pyrandis::bindings;
     bind_core(module);
+    bind_weights(module);
     bind_models(module);
     bind_formats(module);
     bind_search(module);

@@ -7,13 +7,14 @@ namespace {
 
 using Stream = std::unique_ptr<SetStream>;
 
-/// Up to `count` more sets, or fewer if they are large or slow to come.
-py::tuple next_sets(SetStream& stream, std::size_t count) {
+/// Up to `count` more sets, or fewer if they are large or slow to come. Those of a `tiny` graph
+/// never are.
+py::tuple next_sets(SetStream& stream, std::size_t count, bool tiny) {
     constexpr std::size_t most_entries = 1 << 20;
     constexpr double most_seconds = 0.02;
     Vertices all;
     std::vector<std::size_t> ends;
-    run([&](Control& control) {
+    run_sized(tiny ? 0 : Budget::unlimited, py::none(), [&](Control& control) {
         const Budget clock = Budget::until_stopped(control);
         while (ends.size() < count && all.size() < most_entries &&
                (ends.empty() || clock.seconds() < most_seconds)) {
@@ -49,14 +50,15 @@ void bind_listing(py::module_& module) {
     module.def(
         "maximal_sets",
         [](const Graph& graph, std::uint64_t min_size) {
-            return run(
-                [&](Control& control) { return maximal_sets(graph, min_size, find_set, control); });
+            return run_sized(std::uint64_t{graph.n()} * graph.n(), [&](Control& control) {
+                return maximal_sets(graph, min_size, find_set, control);
+            });
         },
         keeps_graph);
     module.def(
         "maximal_cliques",
         [](const Graph& graph, std::uint64_t min_size) {
-            return run([&](Control& control) -> Stream {
+            return run_sized(graph.n() + graph.m(), [&](Control& control) -> Stream {
                 return std::make_unique<MaximalCliques>(graph, min_size,
                                                         Budget::until_stopped(control));
             });

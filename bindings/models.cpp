@@ -12,7 +12,8 @@ namespace {
 template <class Parameter, class Watcher>
 auto generator(Graph (*generate)(std::uint64_t, Parameter, std::uint64_t, Watcher&)) {
     return [generate](std::uint64_t n, Parameter parameter, std::uint64_t seed) {
-        return run([&](Control& control) { return generate(n, parameter, seed, control); });
+        return run_sized(static_cast<double>(n) * static_cast<double>(n), py::none(),
+                         [&](Control& control) { return generate(n, parameter, seed, control); });
     };
 }
 
@@ -82,14 +83,18 @@ void bind_models(py::module_& module) {
         .def_readonly_static("most_widening", &ClosePairs::most_widening)
         .def("comparisons",
              [](const ClosePairs& pairs) {
-                 return run([&](Control& control) { return pairs.comparisons(control); });
+                 return run_sized(pairs.size() * pairs.size(),
+                                  [&](Control& control) { return pairs.comparisons(control); });
              })
         .def("search",
-             [](ClosePairs& pairs) { run([&](Control& control) { pairs.search(control); }); })
+             [](ClosePairs& pairs) {
+                 run_sized(pairs.size() * pairs.size(),
+                           [&](Control& control) { pairs.search(control); });
+             })
         .def("offer",
              [](ClosePairs& pairs, const VertexArray& candidates, bool sure) {
                  const auto ends = to_span(candidates);
-                 run([&](Control& control) {
+                 run_sized(ends.size(), [&](Control& control) {
                      for (std::size_t i = 0; i + 1 < ends.size(); i += 2) {
                          control.throw_if_stopped();
                          pairs.offer({ends[i], ends[i + 1]}, sure);
@@ -97,10 +102,11 @@ void bind_models(py::module_& module) {
                  });
              })
         .def("graph", [](ClosePairs& pairs) {
-            return run([&](Control& control) { return pairs.graph(control); });
+            return run_sized(pairs.size() * pairs.size(),
+                             [&](Control& control) { return pairs.graph(control); });
         });
     module.def("from_runs", [](Vertex n, const VertexArray& order, const VertexArray& beyond) {
-        return run([&](Control& control) {
+        return run_sized(std::uint64_t{n} * n, [&](Control& control) {
             return from_runs(n, to_span(order), to_span(beyond), control);
         });
     });

@@ -1,6 +1,7 @@
 #include <map>
 
 #include "instance.hpp"
+#include "many.hpp"
 #include "pyrandis/search/clique.hpp"
 
 namespace pyrandis::bindings {
@@ -24,24 +25,59 @@ py::tuple to_lists(const Ledger::Entries& entries) {
     return py::make_tuple(to_list(entries.trace), to_list(entries.bound_trace), steps, kernels);
 }
 
+/// Whether the job ended on this thread in about the time that starting another would take.
+bool ends_briefly(const Graph& graph, Control& control, const std::function<void()>& job) {
+    constexpr double patience = 1e5;
+    constexpr std::uint64_t largest = 3000;  // A larger graph takes that long to read.
+    if (graph.n() + graph.m() > largest || control.stopped()) return false;
+    control.patience = patience;
+    job();
+    control.patience = Budget::unlimited;
+    return !control.stop.exchange(false);
+}
+
 /// Returns the set, its value, the upper bound and whether Ctrl-C ended the run.
 template <class Weight>
 py::tuple solve_instance(const Instance<Weight>& instance, bool clique, const SolveOptions& options,
                          Control& control, const py::object& progress) {
     bool interrupted = false;
     Bracket<Weight> best;
-    supervise(
-        control, progress,
-        [&] {
-            best =
-                clique ? max_clique(instance, options, control) : solve(instance, options, control);
-        },
-        [&](const py::error_already_set& error) {
+    const auto job = [&] {
+        best = clique ? max_clique(instance, options, control) : solve(instance, options, control);
+    };
+    if (!ends_briefly(instance.graph, control, std::ref(job))) {
+        supervise(control, progress, job, [&](const py::error_already_set& error) {
             if (!error.matches(PyExc_KeyboardInterrupt)) throw error;
             interrupted = true;
         });
+    }
     return py::make_tuple(to_array(best.vertices), to_int(best.value), to_int(best.upper_bound),
                           interrupted);
+}
+
+/// For lines of graph6: the columns n and m, the sets end to end, where each ends, and the bound on
+/// the other side of each optimum.
+py::tuple solve_each(const std::vector<std::string_view>& lines, bool clique, bool cover,
+                     Method method, std::optional<double> time_limit, double effort,
+                     unsigned threads, std::uint64_t seed) {
+    const SolveOptions options{method, time_limit, effort, 1, seed};
+    std::vector<Vertices> sets(lines.size());
+    std::vector<std::int64_t> bounds(lines.size());
+    const auto job = [&](std::size_t i, const Graph& graph, const Vertices& looped,
+                         Control& control) {
+        std::vector<std::int64_t> weights(cover && !looped.empty() ? graph.n() : 0, 1);
+        for (const Vertex v : weights.empty() ? Vertices{} : looped) weights[v] = 0;
+        const Instance<> instance{graph, weights};
+        Bracket<> best =
+            clique ? max_clique(instance, options, control) : solve(instance, options, control);
+        bounds[i] = cover ? graph.n() - best.upper_bound : best.upper_bound;
+        sets[i] = std::move(best.vertices);
+        if (!cover) return;
+        const Membership left_out = membership(graph.n(), sets[i]);
+        sets[i] = vertices_where(graph.n(), [&](Vertex v) { return left_out[v] == 0; });
+    };
+    const Sizes sizes = for_each_graph(lines, threads, job);
+    return py::make_tuple(sizes.n, sizes.m, to_ragged(sets), to_array(bounds));
 }
 
 /// A value of 128 bits, as its high and low word.
@@ -89,24 +125,26 @@ void bind_search(py::module_& module) {
             rows.append(py::make_tuple(name, value, trade));
         return rows;
     });
-    module.def("solve", [](const Graph& graph, const WeightArray& weights,
-                           const VertexArray& memberships, bool clique, Method method,
-                           std::optional<double> time_limit, double effort, unsigned threads,
-                           std::uint64_t seed, const VertexArray& start, const Level& target,
-                           const Level& cutoff, const decltype(Parameters::given)& parameters,
-                           Control& control, const py::object& progress) {
-        SolveOptions options{method, time_limit, effort, threads, seed, to_vertices(start)};
-        options.parameters = {parameters};
-        if (target) options.target = Wide(target->first, target->second);
-        if (cutoff) options.cutoff = Wide(cutoff->first, cutoff->second);
-        const bool grouped = memberships.size() > 0 && !clique;
-        const Rows groups_of = grouped ? to_rows(graph.n(), memberships) : Rows{};
-        return with_instance(graph, weights, [&](auto instance) {
-            if (grouped) instance.groups_of = &groups_of;
-            return solve_instance(instance, clique, options, control, progress);
-        });
-    });
-    module.attr("weight_bits") = py::make_tuple(weight_bits<std::int64_t>, weight_bits<Wide>);
+    module.def("solve",
+               [](const Graph& graph, const WeightArray& weights,
+                  const std::optional<VertexArray>& memberships, bool clique, Method method,
+                  std::optional<double> time_limit, double effort, unsigned threads,
+                  std::uint64_t seed, const std::optional<VertexArray>& start, const Level& target,
+                  const Level& cutoff, const decltype(Parameters::given)& parameters,
+                  Control& control, const py::object& progress) {
+                   SolveOptions options{method, time_limit, effort, threads, seed};
+                   if (start) options.start = to_vertices(*start);
+                   options.parameters = {parameters};
+                   if (target) options.target = Wide(target->first, target->second);
+                   if (cutoff) options.cutoff = Wide(cutoff->first, cutoff->second);
+                   std::optional<Rows> groups_of;
+                   if (memberships && !clique) groups_of = to_rows(graph.n(), *memberships);
+                   return with_instance(graph, weights, [&](auto instance) {
+                       if (groups_of) instance.groups_of = &*groups_of;
+                       return solve_instance(instance, clique, options, control, progress);
+                   });
+               });
+    module.def("solve_each", &solve_each);
     module.def("find_gap", [](const Graph& graph, const VertexArray& vertices) {
         return to_pair(find_gap(graph, to_vertices(vertices)));
     });

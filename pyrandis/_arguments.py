@@ -1,25 +1,29 @@
 """Checks and defaults for the arguments that many calls share."""
 
+import functools
 import importlib
 import math
 import numbers
-import secrets
+import os
+import sys
 from collections.abc import Collection, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from fractions import Fraction
 from typing import Any, Protocol
 
-import loky
+import numpy as np
 
 MAX_THREADS = 1024
 
 
 def natural(name: str, value: Any, least: int = 0, most: int = 2**64 - 1) -> int:
     """A whole number in a range. 1e6 counts as one."""
+    if type(value) is int and least <= value <= most:
+        return value
     if isinstance(value, bool) or not isinstance(value, numbers.Real):
         raise TypeError(f"{name} must be a whole number, not {value!r}")
     number: Any = value
-    if not isinstance(value, numbers.Integral) and not (math.isfinite(number) and number % 1 == 0):
+    if not (isinstance(value, numbers.Rational) or math.isfinite(number)) or number % 1 != 0:
         raise ValueError(f"{name} must be a whole number, not {value}")
     if number < least:
         raise ValueError(f"{name} must be at least {least}, not {value}")
@@ -28,12 +32,19 @@ def natural(name: str, value: Any, least: int = 0, most: int = 2**64 - 1) -> int
     return int(number)
 
 
+def as_float(name: str, value: Any) -> float:
+    if isinstance(value, bool) or not isinstance(value, int | float | numbers.Real):
+        raise TypeError(f"{name} must be a number, not {value!r}")
+    try:
+        return float(value)
+    except OverflowError:
+        raise ValueError(f"{name} must be finite, and this is too large for a float") from None
+
+
 def real(name: str, value: Any, *, positive: bool = False) -> float:
     """A finite number that is not negative."""
-    if isinstance(value, bool) or not isinstance(value, numbers.Real):
-        raise TypeError(f"{name} must be a number, not {value!r}")
-    number = float(value)
-    if not math.isfinite(number) or number < 0 or (positive and number == 0):
+    number = value if type(value) is float else as_float(name, value)
+    if not 0 <= number < math.inf or (positive and number == 0):
         rule = "positive" if positive else "at least 0"
         raise ValueError(f"{name} must be finite and {rule}, not {value}")
     return number
@@ -47,7 +58,7 @@ def decimal(name: str, value: Any, most: float = math.inf) -> Fraction:
 
 
 def flag(name: str, value: Any) -> bool:
-    if value not in (True, False):
+    if not isinstance(value, int | np.bool_) or value not in (True, False):
         raise ValueError(f"{name} must be true or false, not {value!r}")
     return bool(value)
 
@@ -59,7 +70,7 @@ def one_of(name: str, value: Any, choices: Collection[str]) -> str:
 
 
 def exactly_one(**arguments: object) -> None:
-    given = sum(value is not None for value in arguments.values())
+    given = len([value for value in arguments.values() if value is not None])
     if given != 1:
         raise ValueError(f"give either {' or '.join(arguments)}{', not both' * (given > 1)}")
 
@@ -74,39 +85,60 @@ def require_known(options: Iterable[str], keywords: type) -> None:
 
 def resolve_seed(seed: int | None) -> int:
     # A drawn seed has 48 bits, so that it survives JSON readers and spreadsheets.
-    return secrets.randbits(48) if seed is None else natural("seed", seed)
+    return int.from_bytes(os.urandom(6)) if seed is None else natural("seed", seed)
 
 
 def resolve_threads(threads: int | None) -> int:
     if threads is not None:
         return natural("threads", threads, 1, MAX_THREADS)
+    return _cores()
+
+
+@functools.cache
+def _cores() -> int:
+    import loky
+
     return min(int(loky.cpu_count()), MAX_THREADS)
+
+
+if hasattr(os, "register_at_fork"):  # A child is often given cores of its own.
+    os.register_at_fork(after_in_child=_cores.cache_clear)
 
 
 class Progress(Protocol):
     def __call__(self, fraction: float, best: Any, /) -> object: ...
 
 
-@contextmanager
-def progress_reporter(progress: bool | Progress, label: str) -> Iterator[Progress | None]:
+_SILENT = nullcontext()
+
+
+def progress_reporter(
+    progress: bool | Progress, label: str
+) -> AbstractContextManager[Progress | None]:
     """The caller's callback, or for True a bar on standard error if that is a terminal."""
-    if not isinstance(progress, bool):
-        yield progress
-    elif not progress:
-        yield None
-    else:
-        from tqdm import tqdm
+    if progress is False or progress is None:
+        return _SILENT
+    if progress is True:
+        return _bar(label) if sys.stderr and sys.stderr.isatty() else _SILENT
+    if not callable(progress):
+        raise TypeError(f"progress must be True, False or a function, not {progress!r}")
+    return nullcontext(progress)
 
-        layout = "{desc} {percentage:3.0f}%|{bar}| {elapsed}, {remaining} left{postfix}"
-        with tqdm(total=1, desc=label, bar_format=layout, disable=None, leave=False) as bar:
 
-            def show(fraction: float, best: float | None) -> None:
-                if not bar.n:  # A proof may go on from an earlier run.
-                    bar.initial = fraction
-                bar.n = fraction
-                bar.set_postfix_str("" if best is None else f"best {float(best):.15g}")
+@contextmanager
+def _bar(label: str) -> Iterator[Progress]:
+    from tqdm import tqdm
 
-            yield show
+    layout = "{desc} {percentage:3.0f}%|{bar}| {elapsed}, {remaining} left{postfix}"
+    with tqdm(total=1, desc=label, bar_format=layout, leave=False) as bar:
+
+        def show(fraction: float, best: float | None) -> None:
+            if not bar.n:  # A proof may go on from an earlier run.
+                bar.initial = fraction
+            bar.n = fraction
+            bar.set_postfix_str("" if best is None else f"best {float(best):.15g}")
+
+        yield show
 
 
 def optional(name: str, extra: str) -> Any:

@@ -2,12 +2,14 @@
 
 import math
 import sys
-from typing import TypedDict
+from typing import Any, TypedDict
 
 import numpy as np
 from numpy.typing import NDArray
 
 from . import _core
+from ._arguments import Progress
+from .graph.labels import Indices
 from .graph.weights import Number
 from .problems import Posed
 
@@ -28,13 +30,35 @@ class Step(TypedDict):
 class Ledger:
     """It may be read while the search runs."""
 
+    _logged_value, _logged_bound, _logged_kernels = -1, math.inf, 0
+
     def __init__(self, posed: Posed) -> None:
         self.control = _core.Control()
         self._posed = posed
-        self._logged_value, self._logged_bound, self._logged_kernels = -1, math.inf, 0
 
     def shown(self, value: int) -> Number:
         return self._posed.shown(self._posed.exact(value))
+
+    def watch(
+        self, verbose: bool, report: Progress | None, fraction: float, best: int | None
+    ) -> None:
+        if verbose:
+            self.log_news()
+        if report:
+            fraction = max(fraction, self.control.part_proved())
+            report(fraction, None if best is None else self.shown(best))
+
+    def details(self, found: Indices, settled: bool) -> dict[str, Any]:
+        """The fields of a `Solution` that are seldom needed."""
+        trace, bound_trace = self.traces()
+        return {
+            "mask": self._posed.mask(found),
+            "trace": trace,
+            "bound_trace": bound_trace,
+            "steps": self.steps(),
+            "part_proved": 1.0 if settled else self.control.part_proved(),
+            "seconds_to_prove": None if settled else self.seconds_to_prove(),
+        }
 
     def traces(self) -> list[NDArray[np.float64]]:
         """Of the value and of the bound."""

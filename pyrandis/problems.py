@@ -16,14 +16,12 @@ from numpy.typing import NDArray
 
 from . import _core
 from .graph import Graph
-from .graph.labels import Indices, show
-from .graph.weights import Number, Weights, from_words
+from .graph.labels import NO_VERTICES, Indices, show
+from .graph.weights import NO_WORDS, Number, Weights, from_words
 from .tiebreak import Tiebreak
 
 Problem: TypeAlias = Literal["independent-set", "clique", "cover"]
 Mask: TypeAlias = NDArray[np.bool_]
-
-NO_VERTICES, NO_WORDS = np.empty(0, np.int64), np.empty(0, np.uint64)
 
 NOUNS = {"independent-set": "an independent set", "clique": "a clique", "cover": "a vertex cover"}
 
@@ -133,11 +131,11 @@ class Posed:
 
     def exact(self, value: int) -> Fraction | int:
         value = self._tiebreak.value_of(value) if self._tiebreak else value
-        return self._origin + self.unit * value
+        return self._origin + self.unit * value if self._origin else self.unit * value
 
     def shown(self, weight: Fraction | int, outward: int = 0) -> Number:
         scale = self.graph._weights
-        return scale.shown(Fraction(weight), outward) if scale else int(weight)
+        return scale.shown(weight, outward) if scale else int(weight)
 
     def shown_bound(self, bound: int) -> Number:
         """A bound of the core, rounded so that it still holds."""
@@ -188,33 +186,36 @@ class Posed:
         """The weight and, if sums are shown as floats, the next worse float; if not, itself."""
         if isinstance(weight, bool) or not isinstance(weight, numbers.Real | Decimal):
             raise TypeError(f"{name} must be a number, not {weight!r}")
-        if not math.isfinite(weight):
+        if not isinstance(weight, numbers.Rational) and not math.isfinite(weight):
             raise ValueError(f"{name} must be finite, not {weight}")
         given: Any = weight.item() if isinstance(weight, np.generic) else weight
         if not (self.graph._weights and self.graph._weights.kind is float):
             return Fraction(given), Fraction(given)
-        worse = math.nextafter(float(given), math.inf if self.cover else -math.inf)
-        return Fraction(float(given)), Fraction(worse)
+        given = float(min(max(given, -(10**301)), 10**301))  # Beyond any total.
+        worse = math.nextafter(given, math.inf if self.cover else -math.inf)
+        return Fraction(given), Fraction(worse)
 
     def mask(self, found: Indices) -> Mask:
         """The answer, from the set that the core found."""
-        return _mask(self.graph, np.append(found, self._forced)) ^ self.cover
+        mask = _mask(self.graph, found)
+        mask[self._forced] = True
+        return ~mask if self.cover else mask
 
-    def answer(self, found: Indices, bound: int) -> dict[str, Any]:
-        """The fields of a `Solution` that follow from the core's set and bound."""
-        mask = self.mask(found)
-        indices = np.flatnonzero(mask)
-        exact, limit = self.weight(indices), self.exact(bound)
+    def answer(self, found: Indices, value: int, bound: int) -> dict[str, Any]:
+        """The fields of a `Solution` that follow from the core's set, its value and the bound."""
+        graph, ties = self.graph, self._tiebreak
+        is_plain = not self.cover and self._forced is NO_VERTICES
+        indices = found.copy() if is_plain else np.flatnonzero(self.mask(found))
+        rounded = graph._weights and graph._weights.shift
+        exact = self.weight(indices) if rounded else self.exact(value)
+        closed = exact == self.exact(bound) if rounded or ties else value == bound
         weight = self.shown(exact)
-        shown_bound = weight if exact == limit else self.shown_bound(bound)
-        ties = self._tiebreak
-        ties_settled = ties is None or (ties.exact and ties.joint[found].sum() == bound)
+        shown_bound = weight if closed else self.shown_bound(bound)
         return {
-            "vertices": self.graph._labels.at(indices),
-            "mask": mask,
+            "vertices": graph._labels.at(indices),
             "size": len(indices),
             "weight": weight,
-            "optimal": exact == limit and ties_settled,
+            "optimal": closed and (ties is None or (ties.exact and value == bound)),
             "lower_bound": shown_bound if self.cover else weight,
             "upper_bound": weight if self.cover else shown_bound,
         }

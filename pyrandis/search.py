@@ -1,17 +1,17 @@
 """Finding large independent sets."""
 
+import functools
 import inspect
 import time
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field
 from typing import Any, TypedDict, Unpack
 
 import numpy as np
-from numpy.typing import NDArray
 
 from . import _core
 from ._arguments import (
     Progress,
+    flag,
     one_of,
     progress_reporter,
     real,
@@ -21,10 +21,11 @@ from ._arguments import (
 )
 from .graph import SET_ASIDE, Graph, as_weighted_graph
 from .graph.batches import as_batch
-from .graph.labels import Vertices
 from .graph.weights import Number, Weights
-from .ledger import Ledger, Step
-from .problems import NO_VERTICES, Mask, Posed, Problem, as_words
+from .ledger import Ledger
+from .problems import Mask, Posed, Problem, as_words
+from .solution import Interrupted as Interrupted
+from .solution import Solution as Solution
 
 METHODS = {name.replace("_", "-"): method for name, method in _core.Method.__members__.items()}
 SEARCHES = {"auto", "exact", "anneal"}  # The other methods are greedy rules.
@@ -32,52 +33,8 @@ SEARCHES = {"auto", "exact", "anneal"}  # The other methods are greedy rules.
 # Values in place of those in search/parameters.hpp. Only bench/ and the tests set any.
 _parameters: dict[str, float] = {}
 
-
-@dataclass(frozen=True, eq=False)
-class Solution:
-    """A checked set, and bounds between which the optimum lies, under any constraints given."""
-
-    vertices: Vertices = field(repr=False)
-    mask: Mask = field(repr=False)
-    """For each vertex in vertex order, whether it is in the set. None in a pickle of 0.1.0."""
-    size: int
-    weight: Number
-    optimal: bool
-    """True only if it is proved that no set is better."""
-    lower_bound: Number
-    upper_bound: Number
-    method: str
-    seed: int
-    seconds: float
-    trace: NDArray[np.float64] = field(repr=False)
-    """Rows of (seconds, weight): the best weight so far against time."""
-    bound_trace: NDArray[np.float64] = field(repr=False)
-    """Likewise, the proved bound on the other side of the optimum."""
-    stopped: str | None
-    """Why it ended: "proof", "target", "cutoff", "time_limit", "effort", "interrupt" or, for
-    `prove`, "shard". None in a pickle from before 0.3.0."""
-    steps: list[Step] = field(repr=False)
-    """A row for each step that ran, which `pandas.DataFrame` takes."""
-    part_proved: float | None = field(repr=False)
-    """An estimate of how much of the proof is done, from 0 to 1. None before 0.3.0."""
-    seconds_to_prove: float | None = field(repr=False)
-    """An estimate for the whole proof, if it was begun and not finished."""
-
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        """Versions before 0.3.0 stored no ledger, and 0.1.0 no mask and only the last bound."""
-        is_cover = state["lower_bound"] != state["weight"]
-        last_bound = [state["seconds"], state["lower_bound" if is_cover else "upper_bound"]]
-        unknown = dict.fromkeys(["mask", "stopped", "part_proved", "seconds_to_prove"])
-        bound_trace = np.array([last_bound], float)
-        vars(self).update({**unknown, "steps": [], "bound_trace": bound_trace, **state})
-
-
-class Interrupted(KeyboardInterrupt):
-    """Ctrl-C during a search. `solution` is the best so far."""
-
-    def __init__(self, solution: Solution) -> None:
-        super().__init__(solution)
-        self.solution = solution
+# After a longer search the whole result is made at once, so that it does not keep the graph alive.
+BRIEF_SECONDS = 1e-3
 
 
 class EffortOptions(TypedDict, total=False):
@@ -146,7 +103,7 @@ def solve(
     Raises:
         Interrupted: On Ctrl-C, with the best set so far.
     """
-    return _search("independent-set", **locals())
+    return _search("independent-set", graph, locals())
 
 
 _DEFAULTS = {name: p.default for name, p in inspect.signature(solve).parameters.items()}
@@ -160,110 +117,85 @@ def with_defaults(options: EffortOptions, keywords: type) -> dict[str, Any]:
 
 def max_clique(graph: Any, **options: Unpack[Options]) -> Solution:
     """Find a large clique. The options are those of `solve`."""
-    return _search("clique", graph, **with_defaults(options, Options))
+    require_known(options, Options)
+    return _search("clique", graph, _DEFAULTS | options)
 
 
 def min_vertex_cover(graph: Any, **options: Unpack[Options]) -> Solution:
     """Find a small set that touches every edge and loop. The options are those of `solve`."""
-    return _search("cover", graph, **with_defaults(options, Options))
+    require_known(options, Options)
+    return _search("cover", graph, _DEFAULTS | options)
 
 
-def _search(
-    problem: Problem,
-    graph: Any,
-    method: str,
-    time_limit: float | None,
-    effort: float,
-    threads: int | None,
-    seed: int | None,
-    start: Iterable[Any] | None,
-    include: Iterable[Any],
-    exclude: Iterable[Any],
-    target: Number | None,
-    cutoff: Number | None,
-    progress: bool | Progress,
-    verbose: bool,
-    weights: Any,
-    tiebreak: Any,
-) -> Solution:
-    began = time.perf_counter()
-    one_of("method", method, METHODS)
-    given, graph, seed = graph, as_weighted_graph(graph, weights), resolve_seed(seed)
+def _pose(problem: Problem, given: Any, options: dict[str, Any]) -> Posed:
+    method, tiebreak = one_of("method", options["method"], METHODS), options["tiebreak"]
+    graph = as_weighted_graph(given, options["weights"])
     if graph._weights and method not in SEARCHES:
         raise ValueError(f"the method {method} cannot use vertex weights; {SET_ASIDE}")
-    posed = Posed(problem, graph)
-    posed.constrain(include, exclude)
-    if ties := _as_tiebreak(given if isinstance(tiebreak, str) else graph, tiebreak):
+    posed, include, exclude = Posed(problem, graph), options["include"], options["exclude"]
+    if include is not _DEFAULTS["include"] or exclude is not _DEFAULTS["exclude"]:
+        posed.constrain(include, exclude)
+    if tiebreak is not None and tiebreak is not False:
         if method not in SEARCHES:
             raise ValueError(f"the method {method} cannot use a tiebreak")
-        posed.break_ties(ties)
-    first = NO_VERTICES if start is None else posed.start(start)
-    words, workers = posed.words(), resolve_threads(threads)
-    ledger, goal, least = Ledger(posed), posed.target(target), posed.cutoff(cutoff)
+        posed.break_ties(_as_tiebreak(given if isinstance(tiebreak, str) else graph, tiebreak))
+    return posed
 
-    def watch(fraction: float, best: int | None) -> None:
-        if verbose:
-            ledger.log_news()
-        if report:
-            fraction = max(fraction, ledger.control.part_proved())
-            report(fraction, None if best is None else ledger.shown(best))
 
-    with progress_reporter(progress, method) as report:
+def _search(problem: Problem, graph: Any, options: dict[str, Any]) -> Solution:
+    threads, began = resolve_threads(options["threads"]), time.perf_counter()
+    posed, seed = _pose(problem, graph, options), resolve_seed(options["seed"])
+    method, time_limit, verbose = options["method"], options["time_limit"], options["verbose"]
+    start = None if options["start"] is None else posed.start(options["start"])
+    target, cutoff = posed.target(options["target"]), posed.cutoff(options["cutoff"])
+    ledger, words, memberships = Ledger(posed), posed.words(), posed.graph._origin.memberships
+    verbose = verbose is not False and flag("verbose", verbose)
+    with progress_reporter(options["progress"], method) as report:
         if time_limit is not None:
             time_limit = max(0.0, real("time_limit", time_limit) - (time.perf_counter() - began))
         found, value, bound, interrupted = _core.solve(
-            graph._adjacency,
+            posed.graph._adjacency,
             words,
-            graph._origin.memberships,
+            memberships if len(memberships) else None,
             problem == "clique",
             METHODS[method],
             time_limit,
-            real("effort", effort, positive=True),
-            workers,
+            real("effort", options["effort"], positive=True),
+            threads,
             seed,
-            first,
-            as_words(goal),
-            as_words(least),
+            start,
+            as_words(target),
+            as_words(cutoff),
             _parameters,
             ledger.control,
-            watch if verbose or report else None,
+            functools.partial(ledger.watch, verbose, report) if verbose or report else None,
         )
-    answer = posed.answer(found, bound)
-    trace, bound_trace = ledger.traces()
-    reasons = {
-        "interrupt": interrupted,
-        "proof": answer["optimal"],
-        "target": goal is not None and value >= goal,
-        "cutoff": least is not None and bound < least,
-        "time_limit": time_limit is not None and method in SEARCHES,
-        "effort": True,
-    }
-    stopped = next(reason for reason, holds in reasons.items() if holds)
-    settled = reasons["proof"] or reasons["cutoff"]
+    fields = posed.answer(found, value, bound)
+    ruled_out = cutoff is not None and bound < cutoff
+    if interrupted or fields["optimal"]:
+        stopped = "interrupt" if interrupted else "proof"
+    elif target is not None and value >= target:
+        stopped = "target"
+    elif ruled_out:
+        stopped = "cutoff"
+    else:
+        stopped = "time_limit" if time_limit is not None and method in SEARCHES else "effort"
     if verbose:
         ledger.log_end(stopped)
-    solution = Solution(
-        **answer,
-        method=method,
-        seed=seed,
-        trace=trace,
-        bound_trace=bound_trace,
-        stopped=stopped,
-        steps=ledger.steps(),
-        part_proved=1.0 if settled else ledger.control.part_proved(),
-        seconds_to_prove=None if settled else ledger.seconds_to_prove(),
-        seconds=time.perf_counter() - began,
-    )
+    seconds = time.perf_counter() - began
+    fields.update(method=method, seed=seed, stopped=stopped, seconds=seconds)
+    rest = functools.partial(ledger.details, found, fields["optimal"] or ruled_out)
+    solution = Solution._of(fields, rest)
+    if seconds > BRIEF_SECONDS:
+        solution._complete()
     if interrupted:
         raise Interrupted(solution)
     return solution
 
 
-def _as_tiebreak(graph: Any, tiebreak: Any) -> Weights | None:
-    if tiebreak is None:
-        return None
+def _as_tiebreak(graph: Any, tiebreak: Any) -> Weights:
     try:
-        return Graph(graph, weights=tiebreak)._weights
+        return Graph(graph, weights=tiebreak)._weights or Weights.of(np.empty(0))
     except (ValueError, TypeError) as error:
         raise type(error)(f"tiebreak is given as weights are: {error}") from None
 

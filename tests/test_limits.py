@@ -53,7 +53,8 @@ def test_a_limit_on_memory_is_known_and_named():
 
 def test_the_cores_are_those_that_may_be_used(monkeypatch):
     monkeypatch.setenv("LOKY_MAX_CPU_COUNT", "1")
-    assert ri._arguments.resolve_threads(None) == 1
+    code = "import pyrandis._arguments as a; print(a.resolve_threads(None))"
+    assert subprocess.check_output([sys.executable, "-c", code]).strip() == b"1"
 
 
 def test_a_small_file_that_decompresses_without_end(tmp_path):

@@ -49,7 +49,7 @@ def test_a_missing_or_stale_core_explains_itself(tmp_path):
             sys.executable,
             "-S",
             "-c",
-            f"import sys; sys.path[0:0] = [{str(tmp_path)!r}]; import pyrandis",
+            f"import sys; sys.path[0:0] = [{str(tmp_path)!r}]; import pyrandis.graph",
         ]
         return subprocess.run(
             line, cwd=tmp_path, capture_output=True, text=True

@@ -7,7 +7,7 @@ import re
 import sys
 from collections.abc import Sequence
 
-from .. import __version__
+from .. import OutOfReach, __version__
 from . import experiments, gibbs, search, theory, verify
 
 
@@ -34,12 +34,11 @@ def main(argv: Sequence[str] | None = None) -> int:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 141
     except (ValueError, OSError, MemoryError) as error:
-        cause = (
-            f"{error.filename}: {error.strerror}"
-            if isinstance(error, OSError) and error.filename
-            else error
-        )
-        cause = re.sub(r"estimate_log_\w+", "count --estimate", str(cause) or "out of memory")
+        cause = str(error) or "out of memory"
+        if isinstance(error, OSError) and error.filename:
+            cause = f"{error.filename}: {error.strerror}"
+        elif isinstance(error, OutOfReach):
+            cause = re.sub(r"estimate_log_\w+", "count --estimate", cause)
         print(f"pyrandis: error: {cause}", file=sys.stderr)
         return 2
     return status

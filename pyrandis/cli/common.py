@@ -70,7 +70,7 @@ def graph_fields(graph: Graph) -> dict[str, Any]:
     }
 
 
-def as_json(fields: Mapping[str, Any]) -> str:
+def as_json(fields: object) -> str:
     def plain(value: Any) -> Any:
         return value.tolist() if isinstance(value, np.ndarray | np.generic) else str(value)
 

@@ -13,8 +13,8 @@ import numpy as np
 
 from .._arguments import natural, resolve_seed
 from ..families import FAMILIES, generate
-from ..formats import read, read_all
 from ..formats.files import format_suffix, load, naming
+from ..formats.reading import open_graphs, read
 from ..graph import Graph
 from ..graph.labels import Indices, Vertices
 from .common import number, pick, remark, some
@@ -129,8 +129,9 @@ def _read_graph(arguments: argparse.Namespace) -> Graph:
     if arguments.index is None:
         graph = read(arguments.graph, **options)
     else:
-        graphs = read_all(arguments.graph, **options)
-        graph = graphs[natural("index", arguments.index, most=len(graphs) - 1)]
+        found = open_graphs(arguments.graph, **options)
+        index = natural("index", arguments.index, most=0 if isinstance(found, Graph) else 2**63)
+        graph = found if isinstance(found, Graph) else found.at(index)
     if reading := graph._origin.reading:
         remark(f"{arguments.graph}: {reading}")
     if graph.loops_dropped:

@@ -10,13 +10,13 @@ from typing import Any
 from ..families import law_of
 from ..formats import write
 from ..formats.files import format_suffix
+from ..formats.graph6 import SeveralGraphs
 from ..formats.set_writing import SOLUTION_FORMATS, write_solution, write_verdict
 from ..formats.writing import TABLE_SUFFIXES, WRITTEN_FORMATS
 from ..graph import Graph
 from ..graph.labels import Vertices
 from ..graph.weights import Weights
 from ..problems import NOUNS, Problem
-from ..proofs import prove
 from ..search import METHODS, SOLVERS, Interrupted, Solution, recovery
 from .common import (
     SHOWN_VERTICES,
@@ -44,6 +44,7 @@ from .inputs import (
     read_set,
     vertex_files,
 )
+from .many import solve_many
 from .outputs import require_writable
 from .theory import compare_with_model, first_moment
 
@@ -121,7 +122,10 @@ def add_problem(parser: argparse.ArgumentParser) -> None:
 def run_solve(arguments: argparse.Namespace) -> int:
     """Find a large independent set or clique, or a small vertex cover."""
     inputs = vertex_files(arguments, "include") | vertex_files(arguments, "exclude")
-    loaded = prepare(arguments, {"the start": arguments.start, **inputs})
+    try:
+        loaded = prepare(arguments, {"the start": arguments.start, **inputs})
+    except SeveralGraphs as several:
+        return solve_many(arguments, several.lines)
     options = pick(
         arguments, "method", "time_limit", "effort", "threads", "seed", "target", "cutoff"
     )
@@ -137,6 +141,8 @@ def run_solve(arguments: argparse.Namespace) -> int:
 
 def run_prove(arguments: argparse.Namespace) -> int:
     """Prove the optimum in parts, which are recorded and can run on a cluster."""
+    from ..proofs import prove
+
     folder = Path(arguments.folder)
     loaded = prepare(arguments, {path.name: str(path) for path in folder.glob("proof*")})
     options = pick(

@@ -3,7 +3,7 @@
 import io
 import zlib
 from dataclasses import replace
-from typing import Any
+from typing import IO, Any
 from zipfile import BadZipFile
 
 import numpy as np
@@ -15,11 +15,11 @@ from .files import require_loadable
 _DAMAGE = (LookupError, TypeError, ValueError, AttributeError, EOFError, BadZipFile, zlib.error)
 
 
-def as_archive(graph: Graph, **further: Any) -> bytes:
-    edges = graph._adjacency.edges().T
+def write_archive(graph: Graph, stream: IO[bytes], *, compressed: bool, **further: Any) -> None:
+    tails = np.repeat(np.arange(graph.n), graph.degrees())
     arrays: dict[str, Any] = {
         "x": np.ones((graph.n, 1), np.float32),
-        "edge_index": np.ascontiguousarray(np.hstack([edges, edges[::-1]])),
+        "edge_index": np.stack([tails, graph._adjacency.entries()]),
     }
     if graph.weights is not None:
         if graph.weights.dtype == object and (graph.weights.astype(float) != graph.weights).any():
@@ -32,9 +32,7 @@ def as_archive(graph: Graph, **further: Any) -> bytes:
         )
     if graph.coordinates is not None:
         arrays["pos"] = graph.coordinates
-    stream = io.BytesIO()
-    np.savez_compressed(stream, **arrays, **further)
-    return stream.getvalue()
+    (np.savez_compressed if compressed else np.savez)(stream, **arrays, **further)
 
 
 def read_archive(data: bytes) -> Graph:

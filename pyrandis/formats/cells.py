@@ -49,6 +49,8 @@ class Row(NamedTuple):
 
 def integer(cell: str) -> int | None:
     """The value of 12, 12.0 or 1.2e+01."""
+    if _PLAIN_INTEGER.fullmatch(cell):
+        return int(cell)
     if len(cell) > 40 or not NUMBER.fullmatch(cell) or _NO_ID.fullmatch(cell):
         return None
     value = Decimal(cell)

@@ -2,9 +2,9 @@
 
 import codecs
 import io
+import itertools
 import os
 import re
-import secrets
 import shlex
 import shutil
 import sys
@@ -12,7 +12,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
 from pathlib import Path
-from typing import IO, TypeAlias
+from typing import IO, Any, TypeAlias, cast
 
 from .. import _core
 from ..graph.measurements import Threshold
@@ -20,11 +20,13 @@ from ..graph.measurements import Threshold
 FilePath: TypeAlias = str | os.PathLike[str]
 
 COMPRESSION_SUFFIXES = {".gz", ".bz2", ".xz", ".zst"}
-_PICKLE_SUFFIXES = {".pickle", ".pkl", ".gpickle", ".pt", ".pth"}
+PICKLE_SUFFIXES = {".pickle", ".pkl", ".gpickle", ".pt", ".pth"}
 
 # A compressed file may grow to the larger of these. Real graphs shrink by less than a hundred.
 MAX_GROWTH = 200
 ALWAYS_ALLOWED = 128 << 20
+
+BLOCK_BYTES = 1 << 20
 
 DECIMAL_MARKS = {"point": ".", "comma": ","}
 
@@ -94,19 +96,60 @@ def require_loadable(size: int, stored: int) -> None:
         )
 
 
-def load_bytes(path: FilePath) -> bytes:
-    """The decompressed contents of a file, or of standard input for "-"."""
-    contents = io.BytesIO()
-    with nullcontext(sys.stdin.buffer) if path == "-" else Path(path).open("rb") as file:
-        source = file if file.seekable() else _spool(file)
-        start = source.tell()
-        stored = source.seek(0, os.SEEK_END) - source.seek(start)
-        require_loadable(stored, stored)
-        for block in _decompress(source):
+class _Counted(io.RawIOBase):
+    """A pipe does not say how long it is."""
+
+    def __init__(self, file: io.BufferedIOBase) -> None:
+        self.file, self.count = file, 0
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        size = self.file.readinto(buffer)
+        self.count += size
+        return size
+
+
+class Blocks:
+    """The decompressed contents of a file, or of standard input for "-". Each block is full."""
+
+    def __init__(self, path: FilePath) -> None:
+        self.path, self._stored = path, 0
+        self._rest = self._read()
+        self.head = next(self._rest, b"")
+
+    def _read(self) -> Iterator[bytes]:
+        from xopen import xopen
+
+        path = self.path
+        with nullcontext(sys.stdin.buffer) if path == "-" else Path(path).open("rb") as file:
+            counted = _Counted(cast(io.BufferedIOBase, file))
+            with (
+                naming_damage("a plain or compressed file"),
+                xopen(io.BufferedReader(counted), "rb", threads=0) as stream,
+            ):
+                while block := stream.read(BLOCK_BYTES):
+                    self._stored = counted.count
+                    yield block
+
+    def __iter__(self) -> Iterator[bytes]:
+        return itertools.chain([self.head], self._rest)
+
+    def whole(self) -> bytes:
+        size = 0 if self.path == "-" else Path(self.path).stat().st_size
+        require_loadable(size, size)
+        contents = io.BytesIO()
+        for block in self:
             contents.write(block)
-            require_loadable(contents.tell(), stored)
-    data = contents.getvalue()
-    if re.match(rb"\x80[\x02-\x05]", data) or format_suffix(path) in _PICKLE_SUFFIXES:
+            require_loadable(contents.tell(), max(size, self._stored))
+        return contents.getvalue()
+
+
+def load_bytes(source: FilePath | Blocks) -> bytes:
+    blocks = source if isinstance(source, Blocks) else Blocks(source)
+    data, path = blocks.whole(), blocks.path
+    if re.match(rb"\x80[\x02-\x05]", data) or format_suffix(path) in PICKLE_SUFFIXES:
         raise ValueError(
             "it is a pickle, which can run any code when it is opened. If you trust it, load it "
             "in Python with pickle.load or torch.load, and pass the result to pyrandis.Graph or "
@@ -115,9 +158,9 @@ def load_bytes(path: FilePath) -> bytes:
     return data
 
 
-def load(path: FilePath, hints: Hints) -> bytes:
-    """As `load_bytes`, with text in UTF-8, and a workbook as text."""
-    data = load_bytes(path)
+def load(source: FilePath | Blocks, hints: Hints) -> bytes:
+    """The whole contents, with text in UTF-8, and a workbook as text."""
+    data, path = load_bytes(source), source.path if isinstance(source, Blocks) else source
     if format_suffix(path) == ".xlsx":
         from .workbooks import read_sheet, sheet_as_text
 
@@ -132,23 +175,6 @@ def load(path: FilePath, hints: Hints) -> bytes:
     except UnicodeError as error:
         raise ValueError(f"the text is not {hints.encoding}: {error}") from None
     return data.removeprefix(codecs.BOM_UTF8)
-
-
-def _spool(pipe: IO[bytes]) -> IO[bytes]:
-    copy = io.BytesIO()
-    while block := pipe.read(1 << 20):
-        copy.write(block)
-        require_loadable(copy.tell(), copy.tell())
-    copy.seek(0)
-    return copy
-
-
-def _decompress(source: IO[bytes]) -> Iterator[bytes]:
-    from xopen import xopen
-
-    with naming_damage("a plain or compressed file"), xopen(source, "rb", threads=0) as stream:
-        while block := stream.read(1 << 20):
-            yield block
 
 
 def decode(data: bytes, hints: Hints) -> str:
@@ -166,8 +192,13 @@ def decode(data: bytes, hints: Hints) -> str:
 
 
 @contextmanager
-def replacing(path: FilePath) -> Iterator[IO[bytes]]:
-    """A stream whose contents replace the file only once they are all written."""
+def replacing(path: FilePath, draft: Path | None = None) -> Iterator[IO[bytes]]:
+    """A stream whose contents replace the file only once they are all written.
+
+    Args:
+        draft: Where they are until then. A caller that names the same each time leaves no more
+            than one behind, however often it is killed.
+    """
     from xopen import xopen
 
     if path == "-":
@@ -178,7 +209,7 @@ def replacing(path: FilePath) -> Iterator[IO[bytes]]:
             yield device
         return
     target = Path(path).resolve()
-    draft = target.with_name(f".{secrets.token_hex(6)}{Path(path).suffix}")
+    draft = draft or target.with_name(f".{os.urandom(6).hex()}{Path(path).suffix}")
     try:
         draft.touch()
         if target.exists():

@@ -4,21 +4,29 @@ import contextlib
 import itertools
 import os
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from .. import _core
-from .._arguments import flag, natural
+from .._arguments import flag, natural, one_of
 from ..graph import Graph
 from ..graph.arrays import is_frame
-from ..graph.labels import Labels
 from ..graph.measurements import Threshold
 from ..graph.source import Source
-from .archives import read_archive
-from .cells import weight
-from .cnf import read_cnf
-from .files import DECIMAL_MARKS, FilePath, Hints, decode, format_suffix, load, naming
-from .foreign import read_gml, read_graphml
+from .files import (
+    BLOCK_BYTES,
+    DECIMAL_MARKS,
+    PICKLE_SUFFIXES,
+    Blocks,
+    FilePath,
+    Hints,
+    decode,
+    format_suffix,
+    load,
+    naming,
+)
+from .graph6 import PREFIX, Lines, SeveralGraphs
+from .listings import build
 from .writing import DELIMITERS
 
 _READERS: dict[str, Callable[[bytes], _core.Listing]] = {
@@ -37,9 +45,7 @@ _BY_SUFFIX = {
 }
 _FOREIGN_SUFFIXES = {".sif", ".gexf", ".dot", ".net", ".json", ".lgl"}
 
-_HEAD = 1 << 20
 _DIMACS_HEADER = re.compile(rb"\s*p[ \t]+(?:[A-Za-z]\S*[ \t]+)?\d+[ \t]+\d+")
-_GRAPH6_PREFIX = re.compile(rb">>(?:graph|sparse)6<<")
 _CONTENT_LINE = re.compile(rb"(?:^|[\r\n])[ \t]*([^\s%#][^\r\n]*)")
 
 
@@ -71,12 +77,14 @@ def read(
         encoding: That of the text, such as cp1252 or utf-16.
         sheet: The name of the sheet, in an .xlsx file that has several.
     """
-    graphs = _graphs(**locals())
-    first, second = next(graphs, None), next(graphs, None)
-    if first is None or second is not None:
-        found = "no graph" if first is None else "several graphs; use read_all, or --index"
-        raise ValueError(f"{path}: holds {found}")
-    return first
+    found = open_graphs(**locals())
+    if isinstance(found, Graph):
+        return found
+    if found.has(2):
+        raise SeveralGraphs(found)
+    if not found.has(1):
+        raise ValueError(f"{path}: holds no graph")
+    return found.at(0)
 
 
 def read_all(path: FilePath, **options: Any) -> list[Graph]:
@@ -84,7 +92,8 @@ def read_all(path: FilePath, **options: Any) -> list[Graph]:
 
     The options are those of `read`.
     """
-    return list(_graphs(path, **options))
+    found = open_graphs(path, **options)
+    return [found] if isinstance(found, Graph) else list(itertools.starmap(found.graph, found))
 
 
 def _hints(above: Any = None, below: Any = None, **told: Any) -> Hints:
@@ -101,15 +110,18 @@ def _hints(above: Any = None, below: Any = None, **told: Any) -> Hints:
         ]
     if told.get("header") is not None:
         told["header"] = flag("header", told["header"])
-    if told.get("decimal") not in {None, *DECIMAL_MARKS}:
-        raise ValueError(f"decimal must be point or comma, not {told['decimal']!r}")
+    if told.get("decimal") is not None:
+        one_of("decimal", told["decimal"], DECIMAL_MARKS)
+    if not isinstance(told.get("encoding", ""), str):
+        raise TypeError(f"encoding must be a name, not {told['encoding']!r}")
     return Hints(threshold=Threshold.of(above, below), **told)
 
 
-def _graphs(path: Any, format: str | None = None, **options: Any) -> Iterator[Graph]:
+def open_graphs(path: Any, format: str | None = None, **options: Any) -> Graph | Lines:
+    """The options are those of `read`. A file that may hold many graphs is left unread."""
     hints = _hints(**options)
-    if format is not None and format not in FORMATS:
-        raise ValueError(f"format must be one of {', '.join(FORMATS)}, not {format!r}")
+    if format is not None:
+        one_of("format", format, FORMATS)
     if hints.columns is not None and format not in {None, "edgelist", "groups"}:
         raise ValueError(
             f"columns are those of an edge list or of groups, and the format is {format}"
@@ -119,40 +131,55 @@ def _graphs(path: Any, format: str | None = None, **options: Any) -> Iterator[Gr
 
         if format not in {None, "edgelist"}:
             raise ValueError("a data frame is read as pairs; see Graph.from_matrix and from_groups")
-        yield Graph(read_frame(path, hints, trusted=format is not None))
-        return
+        return Graph(read_frame(path, hints, trusted=format is not None))
     if not isinstance(path, str | os.PathLike):
         raise TypeError(f"path must be a file or a data frame, not {type(path).__name__}")
     with naming(path):
-        data = load(path, hints)
+        blocks = Blocks(path)
+        if hints == Hints() and is_graph6(blocks, format):
+            return Lines(path, blocks)
+        data = load(blocks, hints)
+        del blocks
         if format is None and hints.columns is None:
-            format = _recognise(data[:_HEAD], format_suffix(path)) or _unmarked(data, hints)
+            format = _recognise(data[:BLOCK_BYTES], format_suffix(path)) or _unmarked(data, hints)
         valued = format == "mtx" and _has_values(data)
         if hints.threshold and not valued and format not in {None, "edgelist", "matrix"}:
             raise ValueError(
                 f"above and below need values between pairs, and this {format} has none"
             )
         if format in {"graph6", "sparse6"}:
-            yield from _read_graph6(data)
-        elif format in _READERS and not valued:
+            return Lines(path, [data])
+        if format in _READERS and not valued:
             listing = _READERS[format](data)
             del data  # The text is larger than the graph, and need not share the memory with it.
-            yield _build(listing, loops=format != "mtx")
-        else:
-            yield Graph(_read_source(data, format, hints))
+            return build(listing, loops=format != "mtx")
+        return Graph(_read_source(data, format, hints))
+
+
+def is_graph6(blocks: Blocks, format: str | None) -> bool:
+    """Whether the file is one as it stands, with nothing to decode."""
+    head, suffix = blocks.head, format_suffix(blocks.path)
+    if not re.match(rb"[:>?-~]", head) or suffix in {".xlsx", *PICKLE_SUFFIXES}:
+        return False
+    return (format or _recognise(head, suffix)) in {"graph6", "sparse6"}
 
 
 def _read_source(data: bytes, format: str | None, hints: Hints) -> Source | Graph:
+    """Each reader is imported only for its own format."""
     match format:
         case "npz":
+            from .archives import read_archive
+
             return read_archive(data)
         case "cnf":
+            from .cnf import read_cnf
+
             return read_cnf(decode(data, hints))
-        case "graphml":
-            return read_graphml(data)
-        case "gml":
-            return read_gml(decode(data, hints))
-    from . import edge_lists, lists, matrices, splitting  # They import Arrow, which takes a while.
+        case "graphml" | "gml":
+            from .attributed import read_gml, read_graphml
+
+            return read_graphml(data) if format == "graphml" else read_gml(decode(data, hints))
+    from . import edge_lists, lists, matrices, splitting
 
     match format:
         case "mtx":
@@ -205,7 +232,7 @@ def _recognise(head: bytes, suffix: str) -> str | None:
         content and re.fullmatch(rb"(\d+)\s+\1\s+\d+", content[0]) and suffix == ".mtx"
     ):
         return "mtx"
-    if suffix in {".g6", ".s6"} or _GRAPH6_PREFIX.match(head):
+    if suffix in {".g6", ".s6"} or PREFIX.match(head):
         return "graph6"
     if (
         content
@@ -226,23 +253,6 @@ def _has_edge_marks(lines: list[bytes]) -> bool:
     )
 
 
-def _build(listing: _core.Listing, *, loops: bool = True) -> Graph:
-    """A weight that is not written is 1, as in DIMACS. A matrix has no `loops`."""
-    written = listing.weights
-    adjacency, looped = listing.build()
-    labels = Labels(range(listing.first_id, listing.first_id + adjacency.n))
-    graph = Graph._of(adjacency, labels, looped=looped if loops else looped[:0])
-    return Graph(graph, weights=(weight(text or "1") for text in written)) if written else graph
-
-
-def _read_graph6(data: bytes) -> Iterator[Graph]:
-    for number, line in enumerate(_GRAPH6_PREFIX.sub(b"", data).splitlines(), 1):
-        if line.strip():
-            with naming(f"line {number}"):
-                graph = _build(_core.read_graph6(line.strip()))
-            yield graph
-
-
 def _unmarked(data: bytes, hints: Hints) -> str | None:
     """METIS or MatrixMarket under another name, or else None."""
     first = _CONTENT_LINE.search(data)
@@ -260,7 +270,7 @@ def _unmarked(data: bytes, hints: Hints) -> str | None:
             _core.read_matrix_market(data)
             format = "mtx"
     with contextlib.suppress(ValueError):
-        metis = None if format else _build(_core.read_metis(data))
+        metis = None if format else build(_core.read_metis(data))
         if metis and metis.n and not metis.loops_dropped and metis.m == int(counts[1]):
             format = "metis"
     if format and len({len(line[1].split()) for line in _CONTENT_LINE.finditer(data)}) == 1:

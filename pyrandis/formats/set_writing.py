@@ -1,16 +1,15 @@
 """Writing sets of vertices."""
 
-import csv
-import io
+import re
 import textwrap
 from collections.abc import Iterable
 
 import numpy as np
 
 from ..graph import Graph
-from ..graph.labels import Indices, Vertices
+from ..graph.labels import Indices, Labels, Ragged, Vertices
 from .files import FilePath, format_suffix, replacing
-from .writing import DELIMITERS, as_cells, join_rows
+from .writing import DELIMITERS, as_cells, row_style
 
 SOLUTION_FORMATS = ("list", "pace", "kamis", "sat")
 SET_COLUMNS = ["vertex", "first_vertex"]
@@ -53,21 +52,24 @@ def write_solution(
         stream.write("".join(f"{line}\n" for line in lines).encode())
 
 
-def write_sets(graph: Graph, sets: Iterable[Vertices], path: FilePath) -> int:
+def write_sets(graph: Graph, batches: Iterable[Ragged], path: FilePath) -> int:
     """Write a set on each row as they come, and return how many."""
-    labels, delimiter = graph._labels, DELIMITERS.get(format_suffix(path))
-    cells, written = as_cells(labels) if delimiter else labels, 0
+    labels, delimiter, written = graph._labels, DELIMITERS.get(format_suffix(path)), 0
+    if delimiter:
+        labels = as_cells(labels)
+    elif not labels.numeric:
+        labels = Labels(np.array(list(map(_between_blanks, labels.values)), dtype=object))
+    style = row_style(labels, delimiter or " ")
     with replacing(path) as stream:
-        for members in sets:
-            if delimiter:
-                text = join_rows([cells.at(labels.indices(members)).tolist()], delimiter)
-            else:
-                line = io.StringIO()
-                csv.writer(line, delimiter=" ", lineterminator="\n").writerow(members.tolist())
-                text = line.getvalue()
-            stream.write(text.encode())
-            written += 1
+        for members, ends in batches:
+            stream.write(style.sets(members, ends))
+            written += len(ends)
     return written
+
+
+def _between_blanks(label: object) -> str:
+    name = str(label)
+    return '"{}"'.format(name.replace('"', '""')) if re.search(r'^$|[ "\r\n]', name) else name
 
 
 def write_verdict(literals: Indices | None, refuted: bool, path: FilePath) -> None:

@@ -1,16 +1,16 @@
 """Writing graph files."""
 
-import itertools
+import io
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 
 from .. import _core
+from .._arguments import one_of
 from ..graph import SET_ASIDE, Graph, as_weighted_graph
 from ..graph.labels import Labels, show
-from .archives import as_archive
 from .cells import escape
 from .files import FilePath, format_suffix, replacing
 
@@ -19,12 +19,14 @@ VERBATIM = "# Names, separated by blanks"
 
 DELIMITERS = {".csv": ",", ".tsv": "\t"}
 TABLE_SUFFIXES = {*DELIMITERS, ".xlsx"}
-WRITTEN_FORMATS = ("dimacs", "metis", "pace", "edgelist", "npz", "lp")
+WRITTEN_FORMATS = ("dimacs", "metis", "pace", "edgelist", "graph6", "sparse6", "npz", "lp")
 
 _BY_SUFFIX = {
     **dict.fromkeys(["", ".dimacs", ".mis", ".clq", ".col", ".gph"], "dimacs"),
     **dict.fromkeys([".graph", ".metis"], "metis"),
     ".gr": "pace",
+    ".g6": "graph6",
+    ".s6": "sparse6",
     ".npz": "npz",
     ".lp": "lp",
     **dict.fromkeys([".edges", ".edgelist", ".el", ".txt", ".tsv", ".csv"], "edgelist"),
@@ -34,43 +36,50 @@ _BY_SUFFIX = {
 def write(graph: Any, path: FilePath, *, format: str | None = None) -> None:
     """Write a graph in the format, and with the compression, that the file's name suggests.
 
-    An edge list keeps the labels. The others number the vertices in vertex order: npz from 0, and
-    the rest from 1. A write that fails leaves an existing file as it was.
+    An edge list keeps the labels. The others number the vertices in vertex order: npz, graph6 and
+    sparse6 from 0, and the rest from 1. The last two also take a list of graphs. A write that
+    fails leaves an existing file as it was.
     """
-    graph, suffix = as_weighted_graph(graph), format_suffix(path)
+    suffix = format_suffix(path)
     if format is None and suffix not in _BY_SUFFIX:
         raise ValueError(
             f"{path}: cannot tell what to write for {suffix}; give the format, "
             f"or use one of {' '.join(filter(None, _BY_SUFFIX))}"
         )
-    format = format or _BY_SUFFIX[suffix]
-    adjacency, counts = graph._adjacency, f"{graph.n} {graph.m}"
-    weights = [] if graph.weights is None else list(map(str, graph.weights.tolist()))
-    if weights and format in {"pace", "edgelist"}:
-        raise ValueError(f"only dimacs, metis, npz and lp hold vertex weights; {SET_ASIDE}")
-    parts: Sequence[str | bytes]
-    if format == "dimacs":
-        weight_lines = "".join(f"n {v} {weight}\n" for v, weight in enumerate(weights, 1))
-        parts = [f"p edge {counts}\n", weight_lines, _core.write_edges(adjacency, "e ", 1)]
-    elif format == "pace":
-        parts = [f"p td {counts}\n", _core.write_edges(adjacency, "", 1)]
-    elif format == "metis":
-        parts = [
-            counts,
-            " 10\n" if weights else "\n",
-            _core.write_metis_rows(adjacency, _metis_weights(graph)),
-        ]
-    elif format == "edgelist":
-        parts = _edge_list(graph, DELIMITERS.get(suffix, " "))
-    elif format == "npz":
-        parts = [as_archive(graph)]
-    elif format == "lp":
-        parts = _integer_program(graph)
-    else:
-        raise ValueError(f"format must be one of {', '.join(WRITTEN_FORMATS)}, not {format!r}")
+    format = one_of("format", format or _BY_SUFFIX[suffix], WRITTEN_FORMATS)
+    several = format in {"graph6", "sparse6"} and isinstance(graph, list | tuple | Iterator)
     with replacing(path) as stream:
-        for part in parts:
-            stream.write(part.encode() if isinstance(part, str) else part)
+        for each in map(as_weighted_graph, graph if several else [graph]):
+            if each.weights is not None and format not in {"dimacs", "metis", "npz", "lp"}:
+                raise ValueError(f"only dimacs, metis, npz and lp hold vertex weights; {SET_ASIDE}")
+            for part in _parts(each, format, suffix):
+                stream.write(part.encode() if isinstance(part, str) else part)
+
+
+def _parts(graph: Graph, format: str, suffix: str) -> list[Any]:
+    adjacency, counts = graph._adjacency, f"{graph.n} {graph.m}"
+    match format:
+        case "dimacs":
+            weights = [] if graph.weights is None else graph.weights.tolist()
+            weight_lines = "".join(f"n {v} {weight}\n" for v, weight in enumerate(weights, 1))
+            edges = _core.RowStyle([], 1, "e ", " ", "\n").edges(adjacency)
+            return [f"p edge {counts}\n", weight_lines, edges]
+        case "pace":
+            return [f"p td {counts}\n", _core.RowStyle([], 1, "", " ", "\n").edges(adjacency)]
+        case "metis":
+            rows = _core.write_metis_rows(adjacency, _metis_weights(graph))
+            return [counts, " 10\n" if graph.weights is not None and graph.n else "\n", rows]
+        case "graph6" | "sparse6":
+            return [_core.write_graph6(adjacency, format == "sparse6"), "\n"]
+        case "npz":
+            from .archives import write_archive
+
+            archive = io.BytesIO()
+            write_archive(graph, archive, compressed=False)
+            return [archive.getbuffer()]
+        case "lp":
+            return _integer_program(graph)
+    return _edge_list(graph, DELIMITERS.get(suffix, " "))
 
 
 def _metis_weights(graph: Graph) -> list[str]:
@@ -84,28 +93,31 @@ def _metis_weights(graph: Graph) -> list[str]:
     return [str(int(weight)) for weight in weights]
 
 
-def _integer_program(graph: Graph) -> list[str]:
-    """In CPLEX's LP format, with a constraint for each clique of a cover of the edges."""
-    terms_per_line = 8  # Readers limit the length of a line.
-
-    def wrapped(terms: list[str]) -> str:
-        starts = range(0, len(terms), terms_per_line)
-        return "\n ".join(" ".join(terms[i : i + terms_per_line]) for i in starts)
-
-    names = [f"x{v}" for v in range(1, graph.n + 1)]
+def _integer_program(graph: Graph) -> list[str | bytes]:
+    """In CPLEX's LP format, with a constraint for each clique of a cover of the edges. Readers
+    limit the length of a line, so each term has its own. They also want a variable and a
+    constraint, and so get one that means nothing."""
     weights = [1] * graph.n if graph.weights is None else graph.weights.tolist()
-    shown = (weight if isinstance(weight, int) else float(weight) for weight in weights)
-    objective = [f"{weight:+} {name}" for weight, name in zip(shown, names, strict=True)]
+    shown = (weight if isinstance(weight, int) else float(weight) for weight in weights or [0])
+    objective = "".join(f" {weight:+} x{v}\n" for v, weight in enumerate(shown, 1))
     groups = int(graph._origin.memberships[:, 1].max(initial=-1)) + 1
     members, offsets = _core.cover_edges(graph._adjacency, groups, graph._origin.memberships)
-    terms = [f"+ {names[v]}" for v in members.tolist()]
-    cliques = (terms[a:b] for a, b in itertools.pairwise(offsets.tolist()) if b - a > 1)
-    constraints = "".join(f" c{i}: {wrapped(row)} <= 1\n" for i, row in enumerate(cliques, 1))
+    sizes = np.diff(offsets)
+    members, ends = members[np.repeat(sizes > 1, sizes)], np.cumsum(sizes[sizes > 1])
+    constraints = _core.RowStyle([], 1, " x", "\n + x", " <= 1\n").sets(members, ends)
+    variables = "".join(f" x{v}\n" for v in range(1, max(graph.n, 1) + 1))
     return [
-        f"Maximize\n weight: {wrapped(objective)}\nSubject To\n",
-        constraints,
-        f"Binary\n {wrapped(names)}\nEnd\n",
+        f"Maximize\n weight:{objective}Subject To\n",
+        constraints or " x1 <= 1\n",
+        f"Binary\n{variables}End\n",
     ]
+
+
+def row_style(labels: Labels, between: str, closing: str = "\n") -> _core.RowStyle:
+    """For labels that are already as they are to be written."""
+    if labels.first is not None and labels.first >= 0:
+        return _core.RowStyle([], labels.first, "", between, closing)
+    return _core.RowStyle(list(map(str, labels.all().tolist())), 0, "", between, closing)
 
 
 def as_cells(labels: Labels) -> Labels:
@@ -116,11 +128,7 @@ def as_cells(labels: Labels) -> Labels:
     return Labels(np.array(cells, dtype=object))
 
 
-def join_rows(rows: Iterable[Iterable[object]], delimiter: str) -> str:
-    return "".join(delimiter.join(map(str, row)) + "\n" for row in rows)
-
-
-def _edge_list(graph: Graph, delimiter: str) -> list[str]:
+def _edge_list(graph: Graph, delimiter: str) -> list[str | bytes]:
     """A heading, the edges, and then each isolated vertex on a row.
 
     pandas expects a header and no comments. NetworkX expects no header and no quotes, and passes
@@ -128,9 +136,9 @@ def _edge_list(graph: Graph, delimiter: str) -> list[str]:
     """
     labels, adjacency = graph._labels, graph._adjacency
     if delimiter != " ":
-        heading, labels, padding = f"source{delimiter}target\n", as_cells(labels), [""]
+        heading, labels, padding = f"source{delimiter}target\n", as_cells(labels), delimiter
     else:
-        heading, padding = f"# Nodes: {graph.n} Edges: {graph.m}\n", []
+        heading, padding = f"# Nodes: {graph.n} Edges: {graph.m}\n", ""
         if not labels.numeric:
             heading += f"{VERBATIM}\n"
             if unfit := next(filter(re.compile(r"[\s#]").search, labels.as_text()), None):
@@ -138,9 +146,6 @@ def _edge_list(graph: Graph, delimiter: str) -> list[str]:
                     f"a list separated by blanks cannot hold the name {unfit!r}, with a blank or "
                     "#; write .csv or .tsv"
                 )
-    if labels.first in {0, 1}:
-        edges = _core.write_edges(adjacency, "", labels.first or 0).replace(" ", delimiter)
-    else:
-        edges = join_rows(labels.at(adjacency.edges()).tolist(), delimiter)
     isolated = labels.at(np.flatnonzero(graph.degrees() == 0)).tolist()
-    return [heading, edges, join_rows(([v, *padding] for v in isolated), delimiter)]
+    edges = row_style(labels, delimiter).edges(adjacency)
+    return [heading, edges, "".join(f"{v}{padding}\n" for v in isolated)]

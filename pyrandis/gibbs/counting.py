@@ -6,16 +6,18 @@ from fractions import Fraction
 from typing import Any
 
 from .. import _core
-from .._arguments import Progress, natural, progress_reporter
+from .._arguments import Progress, natural, progress_reporter, resolve_threads
 from .._core import OutOfReach
 from ..graph import as_graph, as_weighted_graph
 from ..graph.weights import Number
 from ..search import rules_out
 from .fugacities import Support
-from .tables import Tables, suggesting
+from .tables import Tables, resolve_memory, suggesting
 
 MAX_LISTED = 10**9
 MAX_LEVELS = 10**6
+# Above this density, cliques are counted sooner as the sets of the complement.
+DENSE = 0.65
 
 
 def count(
@@ -40,11 +42,7 @@ def count(
         progress_reporter(progress, "count") as report,
     ):
         if k is None:
-            return int(
-                Tables(graph, memory_limit, threads, report, integers=True).weighted_sum(
-                    [Fraction(1)]
-                )
-            )
+            return Tables(graph, memory_limit, threads, report, integers=True).total()
         k = natural("k", k)
         if k <= 2 or k > graph.n:
             return math.comb(graph.n, k) - (graph.m if k == 2 else 0)
@@ -56,6 +54,37 @@ def count(
             if k > 30 or math.comb(graph.n, k) > MAX_LISTED:
                 raise
             return _core.independent_sets(graph._adjacency, k).count()
+
+
+def count_cliques(
+    graph: Any,
+    k: int | None = None,
+    *,
+    memory_limit: float | None = None,
+    threads: int | None = None,
+    progress: bool | Progress = False,
+) -> int:
+    """The number of cliques, with the empty one, or of those of size k.
+
+    Raises:
+        OutOfReach: As `count`, if the graph is dense.
+    """
+    graph, k = as_graph(graph), None if k is None else natural("k", k)
+    if graph.m > DENSE * math.comb(graph.n, 2):
+        options: Any = {"memory_limit": memory_limit, "threads": threads, "progress": progress}
+        return count(graph.complement(), k, **options)
+    resolve_memory(memory_limit)
+    with progress_reporter(progress, "count") as report:
+        most = graph.n if k is None else k
+        tables = _core.clique_leaves(graph._adjacency, most, resolve_threads(threads), report)
+    total = 0 if k else 1
+    for held, row in (entry for table in tables for entry in enumerate(table)):
+        for pivots, leaves in enumerate(row):
+            if k is None:
+                total += leaves << pivots
+            elif held <= k:
+                total += leaves * math.comb(pivots, k - held)
+    return total
 
 
 def independence_polynomial(

@@ -1,6 +1,7 @@
 """Estimates with error bars, for graphs too large to count."""
 
 import contextlib
+import functools
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -12,7 +13,7 @@ from .. import _core
 from .._arguments import Progress, natural, progress_reporter, real, resolve_seed, resolve_threads
 from .._core import OutOfReach
 from ..graph import Graph, as_graph
-from ..search import Interrupted, solve
+from ..search import Interrupted, Solution, solve
 from .counting import count, mean_size, partition_function
 from .tables import resolve_memory
 
@@ -39,6 +40,10 @@ SEARCH_EFFORT = 0.25
 RARE_STAY = 4
 # Counting tables of this size take a second or two, and so are tried before a longer attempt.
 QUICK_TABLES = 3e8
+# Those of this size take less time than the first attempt, and so come before it.
+INSTANT_TABLES = 2e7
+# In a larger graph, finding that they would not fit takes a good part of an attempt.
+LARGEST_INSTANT = 10_000
 
 
 @dataclass(frozen=True)
@@ -162,7 +167,8 @@ def estimate_curve(
         natural("points", points, 2, 1000),
     )
     job = _Integration(graph, effort, seed, threads, progress)
-    fugacities: list[float] = []
+    # As the stops of the integration are spaced.
+    fugacities = [math.expm1(math.log1p(top) * (i / points) ** 2) for i in range(1, points)] + [top]
 
     def measured(sweeps: int) -> list[list[Estimate]]:
         stops = job.run(sweeps, top, points=points)
@@ -201,9 +207,12 @@ class _Integration:
         self.graph, self.seed = Graph._of(as_graph(graph)._adjacency), resolve_seed(seed)
         self.effort = real("effort", effort, positive=True)
         self.threads, self.progress = resolve_threads(threads), progress
+
+    @functools.cached_property
+    def best(self) -> Solution:
         effort = SEARCH_EFFORT * max(self.effort, 0.4)
         try:
-            self.best = solve(self.graph, effort=effort, seed=self.seed, threads=1)
+            return solve(self.graph, effort=effort, seed=self.seed, threads=1)
         except Interrupted:
             raise KeyboardInterrupt from None
 
@@ -214,6 +223,9 @@ class _Integration:
         remedy: str,
     ) -> Result:
         """measured(sweeps) for ever more sweeps, or counted(memory limit) if that is quicker."""
+        if INSTANT_TABLES and self.graph.n <= LARGEST_INSTANT:
+            with contextlib.suppress(OutOfReach):
+                return counted(INSTANT_TABLES)
         sweep = 1 + self.graph.n + self.graph.m / 4
         usual = np.clip(LEG_WORK / sweep, FEWEST_SWEEPS, MOST_SWEEPS)
         first = int(np.clip(self.effort * usual, 16, 1e15))

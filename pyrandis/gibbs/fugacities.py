@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from .._arguments import real
+from .._arguments import as_float, real
 from ..graph import Graph, as_graph, as_weighted_graph
 from ..graph.labels import Indices, show
 
@@ -27,29 +27,25 @@ class Support:
     """One, or one for each vertex of `graph`."""
 
     def __init__(self, graph: Any, fugacity: Any) -> None:
-        common = isinstance(fugacity, str) or not isinstance(fugacity, Iterable)
-        self.whole = as_graph(graph) if common else as_weighted_graph(graph)
-        self.given = [fugacity] if common else _in_vertex_order(self.whole, fugacity)
-        for i, value in enumerate(self.given):
-            number = type(value) is float or isinstance(value, numbers.Real)
-            if not (number and 0 < value < math.inf) or isinstance(value, bool):
-                name = (
-                    "fugacity"
-                    if common
-                    else f"the fugacity of vertex {show(self.whole._labels.values[i])}"
-                )
-                real(name, value, positive=common)
-        self.indices = np.flatnonzero(
-            np.broadcast_to([value != 0 for value in self.given], self.whole.n)
-        )
+        if isinstance(fugacity, float | int | str) or not isinstance(fugacity, Iterable):
+            self.whole = self.graph = as_graph(graph)
+            self.given = self.fugacities = [_checked("fugacity", fugacity, positive=True)]
+            self.indices = np.arange(self.whole.n)
+            return
+        self.whole = as_weighted_graph(graph)
+        self.given = _in_vertex_order(self.whole, fugacity)
+        for label, value in zip(self.whole._labels.values, self.given, strict=True):
+            if not (type(value) is float and 0 <= value < math.inf):
+                _checked(f"the fugacity of vertex {show(label)}", value, positive=False)
+        self.indices = np.flatnonzero([value != 0 for value in self.given])
         adjacency = self.whole._adjacency
-        self.graph = Graph._of(
-            adjacency.subgraph(self.indices) if len(self.indices) < adjacency.n else adjacency
-        )
+        if len(self.indices) < adjacency.n:
+            adjacency = adjacency.subgraph(self.indices)
+        self.graph = Graph._of(adjacency)
         self.fugacities = [value for value in self.given if value != 0] or [1]
 
     def floats(self) -> list[float]:
-        floats = list(map(float, self.fugacities))
+        floats = [as_float("fugacity", value) for value in self.fugacities]
         real("fugacity", min(floats), positive=True)
         real("fugacity", max(floats))
         return floats
@@ -61,14 +57,23 @@ class Support:
         return result
 
 
+def _checked(name: str, value: Any, *, positive: bool) -> Any:
+    """An exact number may lie beyond the range of floats."""
+    number: Any = value
+    if isinstance(value, bool) or not (
+        isinstance(value, float | numbers.Real) and 0 < number < math.inf
+    ):
+        real(name, value, positive=positive)
+    return value
+
+
 def _in_vertex_order(graph: Graph, fugacity: Any) -> list[Any]:
     if hasattr(fugacity, "items"):
         pairs = list(fugacity.items())
         indices = graph._labels.indices([vertex for vertex, _ in pairs], "fugacity")
-        for index in np.setdiff1d(np.arange(graph.n), indices)[:1]:
-            raise ValueError(
-                f"fugacity has no entry for vertex {show(graph._labels.values[index])}"
-            )
+        lacking = graph._labels.at(np.setdiff1d(np.arange(graph.n), indices))
+        if len(lacking):
+            raise ValueError(f"fugacity has no entry for vertex {show(lacking[0])}")
         fugacity = [pairs[i][1] for i in np.argsort(indices)]
     values = list(fugacity.tolist() if isinstance(fugacity, np.ndarray) else fugacity)
     if len(values) != graph.n:

@@ -158,6 +158,8 @@ def most_chains(graph: Graph) -> int:
 def recording_times(times: Iterable[int] | None, steps: int) -> list[int]:
     if times is None:
         times = (steps * i // 100 for i in range(101))
+    if isinstance(times, str) or not isinstance(times, Iterable):
+        raise TypeError(f"times must be a collection of step counts, not {times!r}")
     return sorted({natural("each of times", time, most=steps) for time in times})
 
 

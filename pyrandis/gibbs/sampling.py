@@ -10,6 +10,7 @@ from .. import _core
 from .._arguments import (
     Progress,
     exactly_one,
+    flag,
     natural,
     progress_reporter,
     resolve_seed,
@@ -17,6 +18,7 @@ from .._arguments import (
 )
 from ..graph import Graph, as_graph, as_weighted_graph
 from ..graph.labels import Indices, Vertices
+from ..graph.weights import NO_WORDS
 from .fugacities import Support
 from .listing import split
 from .tables import resolve_memory, suggesting
@@ -38,7 +40,7 @@ class _Law:
     arguments: tuple[_core.Graph, list[float], int | None, NDArray[np.uint64]]
 
     def __init__(self, graph: Any, k: int | None, fugacity: Any, optimal: bool) -> None:
-        exactly_one(k=k, fugacity=fugacity, optimal=optimal or None)
+        exactly_one(k=k, fugacity=fugacity, optimal=flag("optimal", optimal) or None)
         if fugacity is None:
             self.whole = as_weighted_graph(graph) if optimal else as_graph(graph)
             self.indices = np.arange(self.whole.n)
@@ -51,7 +53,7 @@ class _Law:
                 support.graph._adjacency,
                 support.floats(),
                 None,
-                np.empty(0, np.uint64),
+                NO_WORDS,
             )
 
 

@@ -1,8 +1,7 @@
 """A graph's counting tables, and the exact integers that come from them."""
 
 import math
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from fractions import Fraction
 from functools import cached_property
 from typing import Any
@@ -30,12 +29,18 @@ def resolve_memory(memory_limit: float | None) -> float:
     return real("memory_limit", memory_limit, positive=True)
 
 
-@contextmanager
-def suggesting(alternative: str) -> Iterator[None]:
-    try:
-        yield
-    except OutOfReach as error:
-        raise OutOfReach(f"{error}; {alternative}") from None
+class suggesting:
+    """Adds an alternative to a refusal. A generator would cost as much as a small count."""
+
+    def __init__(self, alternative: str) -> None:
+        self._alternative = alternative
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
+        if isinstance(error, OutOfReach):
+            raise OutOfReach(f"{error}; {self._alternative}") from None
 
 
 class Tables:
@@ -85,12 +90,21 @@ class Tables:
 
     def weighted_sum(self, fugacities: Sequence[Fraction], *, moment: bool = False) -> Fraction:
         """Z, or with `moment` the same sum with each term multiplied by its set's size."""
+        first = fugacities[0]
+        if len(set(fugacities)) == first.denominator == 1 and first < 2**64 and not moment:
+            return Fraction(self.total(int(first)))
+        return self._by_residues(fugacities, moment=moment)
+
+    def total(self, fugacity: int = 1) -> int:
+        """Z, for a fugacity of one word."""
+        found = self.core.integer(fugacity, self.report)
+        if found is None:
+            return int(self._by_residues([Fraction(fugacity)], moment=False))
+        return found if isinstance(found, int) else _run(found[0], [found[1]])[0]
+
+    def _by_residues(self, fugacities: Sequence[Fraction], *, moment: bool) -> Fraction:
         kinds = {value: kind for kind, value in enumerate(dict.fromkeys(fugacities))}
         common = math.lcm(*(value.denominator for value in kinds))
-        whole = len(kinds) == common == 1 and fugacities[0] < 2**64 and not moment
-        if whole and (found := self.core.integer(int(fugacities[0]), self.report)):
-            return Fraction(_run(found[0], [found[1]])[0])
-
         # Either of two numbers clears every denominator.
         scale = common**self.alpha if common > 1 and 2 * len(kinds) < self.graph.n else None
         scale = scale or math.prod(value.denominator for value in fugacities) ** (
@@ -116,7 +130,7 @@ class Tables:
         points = self.alpha + 1
         operations = points * (self.core.work() + 8 * points)
         _primes(self.alpha, operations)  # The subsets of one set may already be too many.
-        total = int(self.weighted_sum([Fraction(1)]))
+        total = self.total()
         primes = _primes(total.bit_length(), operations)
         residues: list[list[int]] = []
         for used in (len(_primes((total // points).bit_length(), 0)), len(primes)):

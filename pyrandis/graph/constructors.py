@@ -9,7 +9,7 @@ import numpy as np
 from .._arguments import natural
 from .arrays import advice, as_array, as_numbers, columns_of, is_frame, with_names
 from .conversions import from_numbers, from_sparse, library_of, whole_pairs
-from .labels import Labels, is_missing, number_objects, occur_sorted
+from .labels import Labels, is_missing, number_ids, number_objects, occur_sorted
 from .measurements import Threshold, conflicts_in_matrix
 from .source import Source
 
@@ -22,25 +22,47 @@ def of_groups(groups: Any, weights: Any) -> Source:
             f"groups must be collections of vertices, not {type(groups).__name__}; for a table "
             "with a member in each row, pass table.groupby('group')['member'].agg(list)"
         )
-    members: list[Any] = []
-    sizes = []
-    for number, group in enumerate(map(as_array, as_array(rows))):
-        if isinstance(group, str | bytes) or not isinstance(group, Iterable):
-            raise ValueError(f"groups must be collections of vertices, not {group!r}")
-        listed = group.tolist() if isinstance(group, np.ndarray) else list(group)
-        if any(map(is_missing, listed)):
-            raise ValueError(f"groups: a vertex is missing in group {number}, {group!r}")
-        members += listed
-        sizes.append(len(listed))
-
+    members, sizes = _members(as_array(rows))
     further = list(weights) if isinstance(weights, Mapping) else []
-    labels, places = number_objects(members + further)
+    if further or isinstance(members, list):
+        labels, places = number_objects([*members, *further])
+    else:
+        labels, places = number_ids(members)
     places = places[: len(members)]
     ordered = occur_sorted(labels, places)
-    if isinstance(weights, list | np.ndarray) and set(members) <= set(range(len(weights))):
-        labels, places, ordered = Labels(range(len(weights))), np.array(members, np.int64), True
+    if isinstance(weights, list | np.ndarray) and labels.numeric:
+        ids = labels.at(places)
+        if ((ids >= 0) & (ids < len(weights))).all():
+            labels, places, ordered = Labels(range(len(weights))), ids, True
     source = Source.of_groups(labels, places, np.repeat(np.arange(len(sizes)), sizes))
     return replace(source, ordered=ordered)
+
+
+def _members(rows: Any) -> tuple[Any, list[int]]:
+    """Those of all groups, as an array if they are integers, and the size of each group."""
+    if isinstance(rows, np.ndarray) and rows.ndim == 2 and rows.dtype.kind == "i":
+        return rows.ravel().astype(np.int64), [rows.shape[1]] * len(rows)
+    members: list[Any] = []
+    sizes = []
+    for given in rows:
+        group = given if type(given) in (list, tuple) else _as_list(given)
+        members += group
+        sizes.append(len(group))
+    kinds = set(map(type, members))
+    if kinds == {int} and max(map(abs, members)) < 2**63:
+        return np.array(members, np.int64), sizes
+    missing = [] if kinds == {str} else list(map(is_missing, members))
+    if any(missing):
+        number = np.searchsorted(np.cumsum(sizes), missing.index(True), "right")
+        raise ValueError(f"groups: a vertex is missing in group {number}")
+    return members, sizes
+
+
+def _as_list(group: Any) -> list[Any]:
+    group = as_array(group)
+    if isinstance(group, str | bytes) or not isinstance(group, Iterable):
+        raise ValueError(f"groups must be collections of vertices, not {group!r}")
+    return list(group.tolist() if isinstance(group, np.ndarray) else group)
 
 
 def of_matrix(matrix: Any, threshold: Threshold | None) -> Source:
@@ -84,4 +106,4 @@ def of_edge_index(edge_index: Any, n: int) -> Source:
         raise ValueError(
             f"edge_index must have two rows, not the shape {array.shape}{advice(array)}"
         )
-    return from_numbers(whole_pairs(array.T), natural("n", n), None)
+    return from_numbers(whole_pairs(array.T).ravel(), natural("n", n), None)

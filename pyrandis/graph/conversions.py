@@ -7,14 +7,14 @@ import contextlib
 import itertools
 import sys
 from collections import Counter
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from .. import _core
-from .._arguments import natural
 from .arrays import advice, as_array, is_frame, with_names
 from .labels import Indices, Labels, is_missing, number_objects, occur_sorted, show
 from .measurements import Threshold, conflicts_in_sparse
@@ -40,11 +40,12 @@ def library_of(graph: Any) -> str | None:
 def as_source(edges: Any, n: int | None, weights: Any, vertices: Any) -> Source:
     """The arguments of `Graph`, with the weights as `as_weights` gives them."""
     listed = None if vertices is None else _as_labels(vertices)
-    source = edges if isinstance(edges, Source) else from_library(edges)
-    if source is None and is_frame(edges):
-        source = _from_frame(edges, n if listed is None else None, weights, listed is None)
-    if source is not None:
-        return source if listed is None else source.on_vertices(listed)
+    if type(edges) not in (list, np.ndarray):
+        source = edges if isinstance(edges, Source) else from_library(edges)
+        if source is None and is_frame(edges):
+            source = _from_frame(edges, n if listed is None else None, weights, listed is None)
+        if source is not None:
+            return source if listed is None else source.on_vertices(listed)
     ends = _ends(edges)
     if listed is not None:
         return Source.of_pairs(listed, listed.indices(ends, "edges").reshape(-1, 2))
@@ -132,6 +133,8 @@ def _from_frame(frame: Any, n: int | None, weights: Any, unlisted: bool) -> Sour
 
 def _ends(edges: Any) -> Any:
     """Those of all pairs, in one array of integers or one list."""
+    if type(edges) is list and edges and (integers := _core.integer_ends(edges)) is not None:
+        return integers
     edges = as_array(edges)
     if isinstance(edges, np.ndarray) and edges.dtype.kind in "iuf":
         return whole_pairs(edges).ravel()
@@ -183,32 +186,35 @@ def _from_ends(ends: Any, n: int | None, weights: Any) -> Source:
     return source
 
 
-def require_below(ends: Any, n: int | None) -> int:
-    """Returns the least n that would do."""
-    if ends.min(initial=0) < 0:
-        raise ValueError(f"edges: vertices must be at least 0, not {ends.min()}")
-    needed = int(ends.max()) + 1 if ends.size else 0
-    if n is not None and needed > n:
-        raise ValueError(f"edges: vertices must be below n = {n}, not {needed - 1}")
-    return needed
+def require_below(ends: Any, n: int | None) -> tuple[int, int]:
+    """Returns the least n that would do, and the first number from 0 that is not among them."""
+    if ends.dtype.kind in "Ou" and ends.size and max(abs(ends.min()), ends.max()) >= 2**63:
+        raise ValueError(
+            "edges: vertices must be from 0 to below 2^63; for ids, list all in vertices"
+        )
+    least, greatest, absent = _core.survey(ends)
+    if least < 0:
+        raise ValueError(f"edges: vertices must be at least 0, not {least}")
+    if n is not None and greatest >= n:
+        raise ValueError(f"edges: vertices must be below n = {n}, not {greatest}")
+    return greatest + 1, absent
 
 
 def from_numbers(ends: Any, n: int | None, weights: Any) -> Source:
     """A number that is in no pair is a vertex only if `n`, or a weight for it, says so."""
-    needed = require_below(ends, n)
-    weighed = len(weights) if isinstance(weights, Mapping | list | np.ndarray) else 0
-    if n is None and weighed < needed:
-        present = np.zeros(ends.size + 1, dtype=bool)
-        present[np.minimum(ends, ends.size).astype(np.int64)] = True
-        if needed > ends.size or not present[:needed].all():
+    needed, absent = require_below(ends, n)
+    if n is None and absent < needed:
+        weighed = len(weights) if isinstance(weights, Mapping | list | np.ndarray) else 0
+        if weighed < needed:
             raise ValueError(
-                f"edges: no pair has {present.argmin()}. If the vertices are 0 to {needed - 1}, "
-                f"give n={needed}; if the numbers are ids, list them all in vertices, as in "
+                f"edges: no pair has {absent}. If the vertices are 0 to {needed - 1}, give "
+                f"n={needed}; if the numbers are ids, list them all in vertices, as in "
                 "vertices=numpy.unique(edges)"
             )
-    n = natural("n", needed if n is None else n)
-    _core.require_within_limits(n, ends.size // 2)
-    return Source.of_pairs(Labels(range(n)), ends.reshape(-1, 2).astype(np.int64, copy=False))
+    n = needed if n is None else n
+    if n >= 2**31:
+        _core.require_within_limits(n, 0)
+    return Source.of_pairs(Labels(range(n)), ends)
 
 
 def with_weighted_vertices(source: Source, weights: Any) -> Source:
@@ -219,9 +225,35 @@ def with_weighted_vertices(source: Source, weights: Any) -> Source:
     return source.on_vertices(labels)
 
 
+class _Column(Mapping[Any, Any]):
+    """A pandas Series, which becomes a dict only if it has to."""
+
+    def __init__(self, series: Any) -> None:
+        self.series = series
+
+    @cached_property
+    def _dict(self) -> dict[Any, Any]:
+        return dict(self.series.items())
+
+    def __getitem__(self, key: Any) -> Any:
+        return self._dict[key]
+
+    def __iter__(self) -> Iterator[Any]:
+        yield from self.series.index
+
+    def __len__(self) -> int:
+        return len(self.series)
+
+
 def as_weights(weights: Any) -> Any:
-    """What has names, such as a pandas Series, as a dict, and other numbers as a list or array."""
+    """What has names, such as a pandas Series, as a mapping, and others as a list or array."""
+    if weights is None or type(weights) is np.ndarray:
+        return weights
+    if type(weights) is list and not (weights and isinstance(weights[0], tuple)):
+        return weights
     weights = with_names(weights)
+    if hasattr(weights, "iloc") and weights.ndim == 1 and weights.index.is_unique:
+        return _Column(weights)
     if is_frame(weights):
         raise TypeError("weights must be one column, as in table.set_index('name')['weight']")
     weights = weights if hasattr(weights, "items") else as_array(weights)
@@ -248,9 +280,12 @@ def weight_values(source: Source, weights: Any) -> Any:
         if weights is None or len(source.labels) == 0:
             return None
         raise ValueError(f"weights: no vertex has the attribute {weights!r}")
-    if isinstance(weights, Mapping):
+    is_sequence = type(weights) in (list, np.ndarray)
+    if not is_sequence and isinstance(weights, Mapping):
         return _look_up(weights, source.labels)
-    if isinstance(weights, set | frozenset) or not isinstance(weights, Iterable):
+    if not is_sequence and (
+        isinstance(weights, set | frozenset) or not isinstance(weights, Iterable)
+    ):
         raise TypeError(
             f"weights must be numbers, a mapping, an attribute's name or False, not {weights!r}"
         )
@@ -262,7 +297,11 @@ def weight_values(source: Source, weights: Any) -> Any:
     return weights
 
 
-def _look_up(weights: Mapping[Any, Any], labels: Labels) -> list[Any]:
+def _look_up(weights: Mapping[Any, Any], labels: Labels) -> Any:
+    if isinstance(weights, _Column) and len(weights) == len(labels) and labels.ids is None:
+        rows = weights.series.index.get_indexer(labels.all())
+        if (rows >= 0).all():
+            return weights.series.to_numpy()[rows]
     if labels.ids is not None and set(labels.ids.values) == weights.keys():
         labels = labels.ids
     nodes = labels.all().tolist()

@@ -16,8 +16,8 @@ from .intervals import of_intervals
 from .labels import Indices, Labels, Vertices, show
 from .measurements import Threshold
 from .points import of_points
-from .source import Formula, Origin, Source
-from .weights import Weights
+from .source import PLAIN, Formula, Origin, Source
+from .weights import NO_WORDS, Weights
 
 SET_ASIDE = "to set them aside, use Graph(graph, weights=False) or --unweighted"
 
@@ -55,7 +55,7 @@ class Graph:
         weights = as_weights(weights)
         source = as_source(edges, n, weights, vertices)
         self._adjacency, self._labels, self._origin = source.adjacency, source.labels, source.origin
-        if n not in {None, self.n}:
+        if n is not None and n != len(source.labels):
             raise ValueError(f"n is {n} but the graph has {self.n} vertices")
         if (values := weight_values(source, weights)) is not None:
             self._weights = Weights(values, self._labels)
@@ -112,7 +112,7 @@ class Graph:
     @classmethod
     def _of(cls, adjacency: _core.Graph, labels: Labels | None = None, **origin: Any) -> "Graph":
         graph = cls.__new__(cls)
-        graph._adjacency, graph._origin = adjacency, Origin(**origin)
+        graph._adjacency, graph._origin = adjacency, Origin(**origin) if origin else PLAIN
         graph._labels = Labels(range(adjacency.n)) if labels is None else labels
         return graph
 
@@ -210,9 +210,8 @@ class Graph:
         """The symmetric adjacency matrix in vertex order, as a SciPy CSR array."""
         from scipy.sparse import csr_array
 
-        edges = self._adjacency.edges()
-        upper = csr_array((np.ones(self.m, dtype=np.int64), tuple(edges.T)), shape=(self.n, self.n))
-        return upper + upper.T
+        rows = self._adjacency.entries(), self._adjacency.offsets()
+        return csr_array((np.ones(2 * self.m, dtype=np.int64), *rows), shape=(self.n, self.n))
 
     def to_qubo(self) -> Any:
         """An upper triangular SciPy CSR array Q, whose minimisers of x'Qx are the optimal sets.
@@ -270,7 +269,7 @@ class Graph:
 
     def _signed_words(self) -> NDArray[np.uint64]:
         """The exact weights for the core: none if there are none."""
-        return self._weights.signed_words() if self._weights else np.empty(0, np.uint64)
+        return self._weights.signed_words() if self._weights else NO_WORDS
 
     def _set(self, vertices: Iterable[Any] | None, name: str) -> Indices:
         """The increasing indices of an argument that is a set of vertices."""

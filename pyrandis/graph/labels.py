@@ -15,6 +15,10 @@ from .arrays import as_array
 
 Indices: TypeAlias = NDArray[np.int64]
 Vertices: TypeAlias = NDArray[Any]
+Ragged: TypeAlias = tuple[Indices, list[int]]
+"""Sets end to end, and where each ends."""
+
+NO_VERTICES = np.empty(0, np.int64)
 
 
 def _is_int64(value: Any) -> bool:
@@ -186,6 +190,8 @@ def number_objects(objects: Iterable[Hashable]) -> tuple[Labels, Indices]:
 def occur_sorted(labels: Labels, places: Indices) -> bool:
     """Whether the vertices first occur in their sorted order, so that no other suggests itself."""
     in_turn = (np.diff(np.maximum.accumulate(places), prepend=-1) <= 1).all()
+    if labels.numeric:
+        return bool(in_turn and (np.diff(labels.all()) > 0).all())
     try:
         return bool(in_turn) and all(a < b for a, b in itertools.pairwise(labels.values))
     except TypeError:

@@ -5,7 +5,6 @@ network: its entries other than zero are the edges.
 """
 
 import math
-import numbers
 from dataclasses import dataclass
 from typing import Any
 
@@ -13,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .. import _core
+from .._arguments import as_float
 from .labels import Indices, Labels, show
 
 THRESHOLD_ADVICE = (
@@ -49,11 +49,9 @@ class Threshold:
 def _limit(name: str, value: Any, default: float) -> float:
     if value is None:
         return default
-    if isinstance(value, bool) or not isinstance(value, numbers.Real):
-        raise TypeError(f"{name} must be a number, not {value!r}")
-    if not math.isfinite(value):
+    if not math.isfinite(number := as_float(name, value)):
         raise ValueError(f"{name} must be finite, not {value}")
-    return float(value)
+    return number
 
 
 def conflicts_in_matrix(

@@ -8,7 +8,9 @@ import numpy as np
 
 from .. import _core
 from .crowding import require_room_by_sampling
-from .labels import Indices, Labels, Vertices
+from .labels import NO_VERTICES, Indices, Labels, Vertices
+
+_NO_PAIRS = NO_VERTICES.reshape(0, 2)
 
 
 class Formula(NamedTuple):
@@ -28,9 +30,9 @@ class Origin:
     """The set that a model spared."""
     coordinates: Vertices | None = None
     """A row for each vertex."""
-    memberships: Indices = field(default_factory=lambda: np.empty((0, 2), np.int64))
+    memberships: Indices = field(default_factory=lambda: _NO_PAIRS)
     """Pairs of a vertex and the number of a group that has it. Each group is a clique."""
-    looped: Indices = field(default_factory=lambda: np.empty(0, np.int64))
+    looped: Indices = field(default_factory=lambda: NO_VERTICES)
     """The vertices that had a loop, increasing. A vertex cover must have them."""
     loops_dropped: int = 0
     """The loops that a model drew and discarded. They bind no cover."""
@@ -43,13 +45,16 @@ class Origin:
     """Whether there may be isolated vertices that the source had no way to name."""
 
 
-@dataclass(frozen=True)
+PLAIN = Origin()
+
+
+@dataclass
 class Source:
     """A graph before it has weights."""
 
     labels: Labels
     adjacency: _core.Graph
-    origin: Origin = field(default_factory=Origin)
+    origin: Origin = PLAIN
     attribute: Callable[[str], list[Any]] | None = None
     """A named attribute of each vertex, with None where it is missing."""
     ordered: bool = True
@@ -58,9 +63,10 @@ class Source:
     @staticmethod
     def of_pairs(labels: Labels, pairs: Indices, **origin: Any) -> "Source":
         """From pairs of indices, with any repeats and loops."""
-        _core.require_within_limits(len(labels), len(pairs))
-        looped = np.unique(pairs[pairs[:, 0] == pairs[:, 1], 0])
-        return Source(labels, _core.Graph(len(labels), pairs), Origin(looped=looped, **origin))
+        adjacency, looped = _core.from_pairs(len(labels), pairs)
+        if looped is not None:
+            origin["looped"] = looped
+        return Source(labels, adjacency, Origin(**origin) if origin else PLAIN)
 
     @staticmethod
     def of_groups(labels: Labels, members: Indices, groups: Indices, **origin: Any) -> "Source":

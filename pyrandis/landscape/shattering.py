@@ -61,16 +61,16 @@ class Partition(_Classes):
 
 
 def _limit(graph: Graph, k: int, max_sets: int) -> int:
-    return natural(
-        "max_sets", max_sets, most=min(2**31, _core.usable_memory() // (graph.n + 4 * k + 150))
-    )
+    """No more than fit the memory."""
+    fitting = _core.usable_memory() // (graph.n + 4 * k + 150)
+    return min(natural("max_sets", max_sets, most=2**31), fitting)
 
 
 def clusters(graph: Any, k: int, distance: int = 2, *, max_sets: int = MAX_SETS) -> Clusters:
     """The components of S_k under hops of at most `distance`; 2 is a swap of one vertex.
 
     Raises:
-        OutOfReach: If there are more than `max_sets` sets.
+        OutOfReach: If there are more than `max_sets` sets, or than fit the memory.
     """
     graph = as_graph(graph)
     k, swaps = (

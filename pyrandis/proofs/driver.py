@@ -191,7 +191,9 @@ class Driver:
         self._survey()
         posed, tree = self._posed, self._tree
         bound = self._kernel.gained + sum(tree.bounds())
-        answer = posed.answer(self._kernel.lift(tree.sets), bound)
+        found, words = self._kernel.lift(tree.sets), posed.words()
+        value = _core.total(words[found]) if len(words) else len(found)
+        answer = {**posed.answer(found, value, bound), "mask": posed.mask(found)}
         if find_fault(posed.problem, posed.graph, np.flatnonzero(answer["mask"])):
             raise RuntimeError("the result failed its check; please report this graph")
         if stopped != "interrupt" and not self._open:

@@ -84,8 +84,7 @@ class Component:
     def value(self, vertices: Any) -> int:
         if not len(self.words):
             return len(vertices)
-        chosen = self.words[np.asarray(vertices, np.int64)].tolist()
-        return sum(chosen if self.words.ndim == 1 else (high << 64 | low for high, low in chosen))
+        return _core.total(self.words[np.asarray(vertices, np.int64)])
 
     def among(self, vertices: Indices) -> "Component":
         words = self.words[vertices] if len(self.words) else self.words
@@ -120,18 +119,17 @@ def search(
     candidates, gained = component.candidates(part), component.value(part.taken)
     rest = component.among(candidates)
     reducible = 2 * rest.graph.m <= IRREDUCIBLE_DEGREE * rest.graph.n
-    none = np.empty(0, np.int64)
     found, value, bound, interrupted = _core.solve(
         rest.graph,
         rest.words,
-        none.reshape(0, 2),
+        None,
         rest.clique,
         METHODS["auto" if effort else "exact"],
         None,
         effort or 1,
         1,
         0,
-        none,
+        None,
         None,
         as_words(max(task.bar - gained + 1, 0)),
         {} if effort else {**PARAMETERS, "reduce": reducible},

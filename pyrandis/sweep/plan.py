@@ -4,12 +4,12 @@ import functools
 import inspect
 import math
 import tomllib
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from .._arguments import decimal, natural, real
+from .._arguments import decimal, natural, one_of, real
 from ..families import FAMILIES
 from ..formats.files import FilePath, Hints, load, naming
 from ..search import METHODS, SOLVERS
@@ -116,14 +116,9 @@ class Plan:
                     yield Task(self.pickled, recipe, self.keep, shared | point)
 
 
-def _one_of(choices: Iterable[str], name: str, value: Any) -> None:
-    if value not in list(choices):
-        raise ValueError(f"{name} must be one of {', '.join(choices)}, not {value!r}")
-
-
 _OPTION_CHECKS: dict[str, Callable[[str, Any], Any]] = {
-    "method": functools.partial(_one_of, METHODS),
-    "problem": functools.partial(_one_of, SOLVERS),
+    "method": functools.partial(one_of, choices=METHODS),
+    "problem": functools.partial(one_of, choices=SOLVERS),
     "time_limit": real,
     "target": lambda name, value: value == "optimum" or real(name, value),
     **dict.fromkeys(["effort", "fugacity", "memory_limit"], functools.partial(real, positive=True)),

@@ -1,5 +1,6 @@
 """Where a sweep's graphs come from: a family, files, or a user's function."""
 
+import contextlib
 import glob
 import hashlib
 import inspect
@@ -10,9 +11,13 @@ from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from .. import _core
 from .._arguments import flag
 from ..families import FAMILIES, check_parameters, generate
-from ..formats import read
+from ..formats.files import Blocks
+from ..formats.graph6 import Lines
+from ..formats.listings import build
+from ..formats.reading import is_graph6, read
 from ..graph import Graph, as_weighted_graph
 from ..graph.labels import Vertices
 from .functions import freeze
@@ -40,8 +45,12 @@ class Recipe(NamedTuple):
     """The digest of a user's generator."""
     pickled: bytes | None = None
     path: Path | None = None
+    line: bytes | None = None
+    """The graph itself, if its file has several."""
 
     def make(self, seed: int) -> Made:
+        if self.line:
+            return Made(build(_core.read_graph6(self.line)), None, {})
         if self.path:
             return Made(self._read(self.path), None, {})
         parameters = _draw(self.definition, seed)
@@ -133,8 +142,22 @@ def _of_files(table: Mapping[str, Any], home: Path) -> Iterator[Recipe]:
         raise ValueError("graph.files is an empty list")
     # Named from the folder that was given, so that moving it or adding to it redoes nothing.
     for path, name in dict(paths).items():
-        definition = {"path": name, "digest": _contents(path)}
-        yield Recipe(definition | ({"reading": reading} if reading else {}), path=path)
+        if lines := _lines_of_several(path, reading):
+            for index, (line, _) in enumerate(lines):
+                digest = hashlib.sha256(line).hexdigest()[:32]
+                yield Recipe({"path": name, "index": index, "digest": digest}, line=line)
+        else:
+            definition = {"path": name, "digest": _contents(path)}
+            yield Recipe(definition | ({"reading": reading} if reading else {}), path=path)
+
+
+def _lines_of_several(path: Path, reading: dict[str, Any]) -> Lines | None:
+    """A file that cannot be read fails later, as a task."""
+    with contextlib.suppress(ValueError):
+        blocks = Blocks(path)
+        if is_graph6(blocks, reading.get("format")) and (lines := Lines(path, blocks)).has(2):
+            return lines
+    return None
 
 
 def _matches(entry: Any, home: Path) -> list[tuple[Path, str]]:

@@ -99,6 +99,10 @@ class Finished:
         return bool(place < len(self._ids) and self._ids[place] == task_id.encode())
 
 
+def _draft_of(records: Path) -> Path:
+    return records.with_name(f".{records.stem}.draft")
+
+
 class Writer:
     """Appends to one file of the folder, which no other run may write meanwhile."""
 
@@ -111,7 +115,7 @@ class Writer:
         if graph is not None:
             record["file"] = f"graphs/{record['id']}.npz"
             (self._folder / "graphs").mkdir(exist_ok=True)
-            with replacing(self._folder / record["file"]) as stream:
+            with replacing(self._folder / record["file"], _draft_of(self._path)) as stream:
                 stream.write(graph)
         self.write(json.dumps({"format": FORMAT, **record}).encode() + b"\n")
 
@@ -143,6 +147,7 @@ def writing(folder: Path, name: str, *, verbose: bool) -> Iterator[Writer]:
             "damage the records; use a folder that can be written and locked, as on a local disk"
         ) from None
     try:
+        _draft_of(path).unlink(missing_ok=True)
         with path.open("a+b", buffering=0) as file:
             writer = Writer(folder, file.fileno(), path)
             # A torn last record must not run into the next.
@@ -189,7 +194,8 @@ def table(folder: Path, wanted: Container[str] | None) -> "pandas.DataFrame":
     if rows:
         order = [name for name in parameters if result[name].dtype != object]
         result = result.sort_values(
-            [*order, *{"path"} & columns.keys(), "repeat", "id"], ignore_index=True
+            [*order, *(x for x in ("path", "index") if x in columns), "repeat", "id"],
+            ignore_index=True,
         )
     result.attrs["parameters"] = list(parameters)
     result.attrs["measured"] = list(measured)
@@ -207,7 +213,7 @@ def _row(record: Record) -> tuple[dict[str, Any], list[str], list[str]]:
     codes = {key: record[key] for key in ("code", "graph_code") if record.get(key)}
     row = {"task": record["task"], **codes, **of_graph("graph")}
     # The files of a folder are a sample, like repeats.
-    sampled = ("path", "digest")
+    sampled = ("path", "index", "digest") if "path" in row else ()
     settings = [name for name, x in row.items() if not isinstance(x, dict) and name not in sampled]
     measured: list[str] = []
     row |= of_graph("drawn")

@@ -1,6 +1,7 @@
 """What runs in a worker process."""
 
 import inspect
+import io
 import pickle
 import time
 from collections.abc import Mapping
@@ -9,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from .. import __version__
-from ..formats.archives import as_archive
+from ..formats.archives import write_archive
 from ..graph import Graph
 from .measurements import TASKS
 from .plan import Task
@@ -60,4 +61,6 @@ def _archive(graph: Graph, vertices: Any, sigma: Any, result: dict[str, Any]) ->
     }
     if vertices is not None:
         arrays["optimal"] = np.array(bool(result.get("optimal")))
-    return as_archive(graph, **arrays)
+    stream = io.BytesIO()
+    write_archive(graph, stream, compressed=True, **arrays)
+    return stream.getvalue()

@@ -14,6 +14,7 @@ import mpmath
 import numpy as np
 
 from .._arguments import natural
+from ._interpolation import interpolated
 
 Real: TypeAlias = Any
 Function: TypeAlias = Callable[[Real], Real]
@@ -75,22 +76,8 @@ def formula(kind: Kind) -> Callable[[Callable[..., Any]], Formula]:
                     given,
                     max(DEFAULT_DIGITS, mpmath.mp.dps) if dps is None else natural("dps", dps, 1),
                 )
-            grid = np.broadcast(*arrays.values())
-            results = [
-                _evaluate(
-                    function,
-                    given
-                    | dict(zip(arrays, np.atleast_1d(np.array(point, dtype=object)), strict=True)),
-                    16,
-                )
-                for point in grid
-            ]
             pairs = "tuple" in str(signature.return_annotation)
-            floats = [
-                [_float(x) for x in result or (None, None)] if pairs else _float(result)
-                for result in results
-            ]
-            return np.array(floats).reshape(grid.shape + ((2,) if pairs else ()))
+            return _on_arrays(function, given, arrays, pairs=pairs)
 
         public.__doc__ = f"{inspect.getdoc(function)}\n\n{KINDS[kind]}"
         result = cast(Formula, public)
@@ -98,6 +85,35 @@ def formula(kind: Kind) -> Callable[[Callable[..., Any]], Formula]:
         return result
 
     return decorate
+
+
+def _on_arrays(
+    function: Callable[..., Any], given: dict[str, Any], arrays: dict[str, Any], *, pairs: bool
+) -> Any:
+    shape = np.broadcast(*arrays.values()).shape
+    columns = {name: np.broadcast_to(array, shape).ravel() for name, array in arrays.items()}
+    results = np.full((math.prod(shape), 2 if pairs else 1), np.nan, dtype=object)
+    lacking = np.ones(len(results), dtype=bool)
+    (name, points), *others = columns.items()
+    is_real = function.__annotations__[name] is Real and points.dtype.kind in "iuf"
+    if is_real and not others and ((points > 0) & (points < math.inf)).all():
+        distinct, places = np.unique(points.astype(float), return_inverse=True)
+        smooth = interpolated(lambda x: _real_value(function, given | {name: x}), distinct)[places]
+        results[:, 0], lacking = smooth, np.isnan(smooth)
+    for i in np.flatnonzero(lacking):
+        point = {name: column[i] for name, column in columns.items()}
+        result = _evaluate(function, given | point, 16)
+        results[i] = [_float(x) for x in result or (None, None)] if pairs else _float(result)
+    return np.array(results.tolist()).reshape(shape + ((2,) if pairs else ()))
+
+
+def _real_value(function: Callable[..., Any], given: dict[str, Any]) -> float:
+    """NaN for any other kind of result, or a point at which the formula is not defined."""
+    try:
+        result = _evaluate(function, given, 16)
+    except (ValueError, ArithmeticError):
+        return math.nan
+    return float(result) if type(result) is mpmath.mpf else math.nan
 
 
 def _evaluate(function: Callable[..., Any], given: dict[str, Any], digits: int) -> Any:

@@ -169,7 +169,7 @@ def test_a_bit_string_is_a_set(command):
 
 def test_one_graph_of_many(command):
     Path("g.g6").write_text("D??\nD~{\n")
-    assert "--index" in command("solve g.g6").err
+    assert "--index" in command("sample g.g6 --k 1").err
     assert command("solve g.g6 --index 1 --json").json["size"] == 1
 
 

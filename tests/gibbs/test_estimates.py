@@ -7,6 +7,27 @@ from oracles import from_networkx
 from scipy import stats
 
 import pyrandis as ri
+from pyrandis.gibbs import estimates
+
+INSTANT_TABLES = estimates.INSTANT_TABLES
+
+
+@pytest.fixture(autouse=True)
+def _chains_first(monkeypatch):
+    """Only a graph that can be counted shows whether the chains are right."""
+    monkeypatch.setattr(estimates, "INSTANT_TABLES", 0)
+
+
+def test_what_is_quick_to_count_is_not_estimated(monkeypatch):
+    graph = ri.gnm(100, d=4, seed=1)
+    measured = ri.estimate_curve(graph, 2, points=4, effort=0.02, seed=1)
+    monkeypatch.setattr(estimates, "INSTANT_TABLES", INSTANT_TABLES)
+    for k in (None, 30):
+        exact = math.log(ri.count(graph, k))
+        assert ri.estimate_log_count(graph, k).value == pytest.approx(exact, rel=1e-12)
+    counted = ri.estimate_curve(graph, 2, points=4)
+    assert counted.fugacity.tolist() == pytest.approx(measured.fugacity.tolist())
+    assert counted.entropy_error.max() < 1e-8
 
 
 @pytest.mark.parametrize("k", [None, 6, 12])
@@ -14,17 +35,17 @@ def test_error_bars_cover_exact_values(k):
     graph = ri.gnm(40, d=5, seed=1)
     if k is None:
         exact = math.log(ri.partition_function(graph, 3))
-        estimates = [
+        found = [
             ri.estimate_log_partition_function(graph, 3, effort=0.02, seed=s) for s in range(150)
         ]
     else:
         exact = math.log(ri.count(graph, k))
-        estimates = [ri.estimate_log_count(graph, k, effort=0.02, seed=s) for s in range(150)]
-    scores = np.array([(e.value - exact) / e.error for e in estimates])
+        found = [ri.estimate_log_count(graph, k, effort=0.02, seed=s) for s in range(150)]
+    scores = np.array([(e.value - exact) / e.error for e in found])
     assert np.mean(abs(scores) < 2) > 0.92
     assert 0.5 < scores.std() < 1.15
     assert stats.ttest_1samp(scores, 0).pvalue > 1e-4
-    assert max(e.error for e in estimates) < 0.15
+    assert max(e.error for e in found) < 0.15
 
 
 def test_estimate_on_a_large_graph_against_the_transfer_matrix():

@@ -340,3 +340,12 @@ def test_arrays():
 def test_out_of_range(call, message):
     with pytest.raises(ValueError, match=message):
         call()
+
+
+@pytest.mark.parametrize("name", ["first_moment_bound", "upper_bound", "lambert_lower_estimate"])
+def test_long_arrays_agree_with_single_values(name):
+    formula, degrees = getattr(ri.theory, name), np.geomspace(2.01, 1e4, 700)
+    singly = [np.nan if (x := formula(d)) is None else float(x) for d in degrees[::9]]
+    np.testing.assert_allclose(formula(degrees)[::9], singly, rtol=1e-12)
+    with pytest.raises(ValueError, match="d must be above"):
+        ri.theory.lambert_bound(degrees / 2)

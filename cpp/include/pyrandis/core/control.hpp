@@ -44,6 +44,8 @@ struct Control {
     std::optional<Wide> target;  ///< A value that ends the call.
     /// The seconds or work after which a thread first finished the call, as by reaching the target.
     std::atomic<double> finished_at{std::numeric_limits<double>::infinity()};
+    /// After so much work, as a Budget counts it, the call stops itself.
+    double patience = std::numeric_limits<double>::infinity();
     Ledger ledger;
 
     [[nodiscard]] bool stopped() const { return stop.load(std::memory_order_relaxed); }
@@ -182,6 +184,7 @@ class alignas(64) Budget {
         used_ = timed_ ? seconds() : used_ + static_cast<double>(unread_work_);
         work_done_ = work_done();
         unread_work_ = 0;
+        if (work_done_ > control_->patience) control_->stop = true;
         if (used_ > control_->finished_at.load(std::memory_order_relaxed))
             end_ = std::min(end_, used_);
         if (0 < total_ && total_ < unlimited) {

@@ -42,6 +42,7 @@ inline void require_within_limits(std::uint64_t n, std::uint64_t m) {
     require(n <= max_vertices, "n must be at most ", max_vertices, ", not ", n);
     require(m <= max_edges, "m must be at most ", max_edges, ", not ", m);
     const std::uint64_t bytes = bytes_per_vertex * n + bytes_per_edge * m;
+    if (bytes < 1 << 20) return;  // Asking the system takes as long as building such a graph.
     const std::uint64_t usable = usable_memory();
     require(bytes <= usable, "a graph with ", n, " vertices and ", m, " edges needs about ",
             bytes >> 20, " MB, but this process may use ", usable >> 20, " MB");

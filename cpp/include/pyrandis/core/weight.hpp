@@ -42,6 +42,12 @@ struct Wide {
         }
         return count == 1 ? product + a : product;
     }
+    /// For a number that is not negative, and a result that fits.
+    friend Wide operator<<(Wide a, int shift) {
+        if (shift == 0) return a;
+        if (shift >= 64) return {static_cast<std::int64_t>(a.low << (shift - 64)), 0};
+        return {a.high << shift | static_cast<std::int64_t>(a.low >> (64 - shift)), a.low << shift};
+    }
     Wide& operator+=(Wide other) { return *this = *this + other; }
     Wide& operator-=(Wide other) { return *this = *this - other; }
     auto operator<=>(const Wide&) const = default;

@@ -148,19 +148,4 @@ inline Listing read_binary_dimacs(std::string_view data, const Control& control)
     return listing;
 }
 
-/// A line "<prefix>u v" for each edge, with ids from first_id.
-inline std::string write_edges(const Graph& graph, std::string_view prefix, Vertex first_id,
-                               const Control& control) {
-    std::string output;
-    graph.for_each_edge([&](Vertex u, Vertex v) {
-        control.throw_if_stopped();
-        output += prefix;
-        append(output, u + first_id);
-        output += ' ';
-        append(output, v + first_id);
-        output += '\n';
-    });
-    return output;
-}
-
 }  // namespace pyrandis

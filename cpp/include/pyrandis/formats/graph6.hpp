@@ -75,4 +75,48 @@ inline Listing read_graph6(std::string_view line, const Control& control) {
     return listing;
 }
 
+/// A line without its ending, in sparse6 if `sparse`.
+inline std::string write_graph6(const Graph& graph, bool sparse, const Control& control) {
+    const std::uint64_t n = graph.n();
+    std::string line = sparse ? ":" : "";
+    unsigned unused = 0;  // Bits of the last character.
+    const auto write = [&](std::uint64_t value, unsigned width) {
+        while (width-- > 0) {
+            if (unused == 0) line += '?';
+            unused = (unused + 5) % 6;
+            line.back() = static_cast<char>(line.back() + ((value >> width & 1) << unused));
+        }
+    };
+    const unsigned escapes = n < 63 ? 0 : n < 258'048 ? 1 : 2;
+    line.append(escapes, '~');
+    write(n, escapes == 0 ? 6 : 18 * escapes);
+    if (!sparse) {
+        const std::size_t header = line.size();
+        const std::uint64_t characters = (n * (n - 1) / 2 + 5) / 6;
+        require(characters < usable_memory() / 3, "graph6 would take ", characters >> 20,
+                " MB for so many vertices; write sparse6 (.s6)");
+        line.append(characters, '?');
+        graph.for_each_edge([&](Vertex u, std::uint64_t v) {
+            const std::uint64_t bit = v * (v - 1) / 2 + u;
+            line[header + bit / 6] = static_cast<char>(line[header + bit / 6] + (32 >> bit % 6));
+        });
+        return line;
+    }
+    const auto width = static_cast<unsigned>(std::bit_width(std::max<std::uint64_t>(n, 1) - 1));
+    Vertex current = 0;
+    for (Vertex v = 0; v < n; ++v) {
+        control.throw_if_stopped();
+        for (const Vertex u : graph.neighbors(v)) {
+            if (u > v) break;
+            if (v > current + 1) write(std::uint64_t{1} << width | v, width + 1);
+            write(std::uint64_t{v == current + 1} << width | u, width + 1);
+            current = v;
+        }
+    }
+    // The padding is ones, unless they would read as a loop at the last vertex.
+    if (unused > width && n == std::uint64_t{1} << width && current + 2 == n) write(0, 1);
+    write(~std::uint64_t{0}, unused);
+    return line;
+}
+
 }  // namespace pyrandis

@@ -29,6 +29,8 @@ class ClosePairs {
         require_within_limits(cubes_.size(), 0);
     }
 
+    [[nodiscard]] std::size_t size() const { return cubes_.size(); }
+
     /// About how many distances `search` would work out.
     [[nodiscard]] double comparisons(const Control& control) const {
         return detail::Overlaps(cubes_, control).comparisons();

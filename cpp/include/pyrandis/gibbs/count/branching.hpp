@@ -1,5 +1,5 @@
-// Branching on a vertex, splitting into components and remembering each component, for graphs that
-// fit a bit matrix.
+// Branching on a vertex, splitting into components and remembering the recent components, for
+// graphs that fit a bit matrix.
 #pragma once
 
 #include "pyrandis/core/bit_graph.hpp"
@@ -26,7 +26,7 @@ class Branching {
             singles_.push_back(circuit_.choice(graph_.names[singles_.size()], Circuit::empty_set,
                                                Circuit::empty_set));
         split(vertices);
-        return multiply_all();
+        return dispatch_scalar([&] { return multiply_all(); });
     }
 
     /// Branches only until at most `most` vertices are left, and takes those gates from
@@ -35,7 +35,7 @@ class Branching {
     Circuit::Id compile_top(Set vertices, unsigned most, GateOf gate_of) {
         if (vertices.size() <= most) return gate_of(vertices);
         Set others = vertices;
-        const unsigned pivot = split_off(others).pivot;
+        const unsigned pivot = pivot_of(split_off(others));
         if (others.any()) return gate_of(vertices);
         vertices.erase(pivot);
         const Circuit::Id with = compile_top(vertices - graph_.adjacency[pivot], most, gate_of);
@@ -54,6 +54,10 @@ class Branching {
     }
 
   private:
+    /// A component replaces any other that has its place in the table. Nearly all that recur do so
+    /// soon, so more would spare a few per cent of the gates, and leave the cache.
+    static constexpr std::size_t most_remembered = 1 << 16;
+
     struct Component {
         Set vertices;
         unsigned pivot;  ///< A vertex of greatest degree.
@@ -61,7 +65,7 @@ class Branching {
 
     struct Entry {
         Set vertices;
-        Circuit::Id gate;  ///< Circuit::empty_set marks a free entry.
+        Circuit::Id gate;
     };
 
     /// A component whose two branches are being multiplied out, first the one with the pivot.
@@ -74,31 +78,36 @@ class Branching {
         Circuit::Id with = Circuit::empty_set;
     };
 
-    /// Removes the component of the first vertex from `rest`.
-    Component split_off(Set& rest) const {
+    /// Removes the component of the last vertex from `rest`.
+    Set split_off(Set& rest) const {
         const Set all = rest;
         Set frontier{};
-        frontier.insert(rest.first());
-        unsigned best = 0;
-        while (frontier.any()) {
-            rest -= frontier;
-            Set reached{};
-            frontier.for_each([&](unsigned v) {
-                const Set neighbors = graph_.adjacency[v] & all;
-                reached |= neighbors;
-                best = std::max(best, neighbors.size() << 16 | v);
-            });
-            frontier = reached & rest;
+        frontier.insert(rest.last());
+        rest -= frontier;
+        while (frontier.any() && rest.any()) {
+            const unsigned v = frontier.first();
+            frontier.erase(v);
+            frontier |= graph_.adjacency[v] & rest;
+            rest -= graph_.adjacency[v];
         }
-        return {all - rest, best & 0xffff};
+        return all - rest;
+    }
+
+    /// A vertex of greatest degree.
+    [[nodiscard]] unsigned pivot_of(const Set& vertices) const {
+        unsigned best = 0;
+        vertices.for_each([&](unsigned v) {
+            best = std::max(best, (graph_.adjacency[v] & vertices).size() << 16 | v);
+        });
+        return best & 0xffff;
     }
 
     /// Stacks the components of a set, and prefetches their entries.
     void split(Set rest) {
-        dispatch_scalar([&] {
-            while (rest.any())
-                prefetch(&table_[home(stack_.emplace_back(split_off(rest)).vertices)]);
-        });
+        while (rest.any()) {
+            const Set& component = stack_.emplace_back(split_off(rest));
+            if (component.several()) prefetch(&table_[home(component)]);
+        }
     }
 
     /// The product of the stacked components, which it removes.
@@ -110,12 +119,11 @@ class Branching {
                 gate = close(frames.back());
                 frames.pop_back();
             } else {
-                const Component component = stack_.back();
+                const Set component = stack_.back();
                 stack_.pop_back();
-                gate = component.vertices.several() ? find(component.vertices).gate
-                                                    : singles_[component.pivot];
+                gate = component.several() ? recalled(component) : singles_[component.first()];
                 if (gate == Circuit::empty_set) {
-                    frames.push_back(open(component));
+                    frames.push_back(open({component, pivot_of(component)}));
                     continue;
                 }
             }
@@ -140,8 +148,8 @@ class Branching {
     Circuit::Id close(const Frame& frame) {
         const auto& [vertices, pivot] = frame.component;
         const Circuit::Id gate = circuit_.choice(graph_.names[pivot], frame.without, frame.with);
-        if (3 * ++remembered_ > 2 * table_.size()) grow();
-        find(vertices) = {vertices, gate};
+        if (++remembered_ > table_.size() / 2 && table_.size() < most_remembered) grow();
+        table_[home(vertices)] = {vertices, gate};
         return gate;
     }
 
@@ -149,24 +157,15 @@ class Branching {
         return vertices.hash() >> std::countl_zero(table_.size() - 1);
     }
 
-    Entry& find(const Set& vertices) {
-        std::size_t place = home(vertices);
-        while (table_[place].gate != Circuit::empty_set && table_[place].vertices != vertices) {
-            place = (place + 1) & (table_.size() - 1);
-        }
-        return table_[place];
+    /// Circuit::empty_set if it is not there.
+    [[nodiscard]] Circuit::Id recalled(const Set& vertices) const {
+        const Entry& entry = table_[home(vertices)];
+        return entry.vertices == vertices ? entry.gate : Circuit::empty_set;
     }
 
-    void grow() {
-        // The table must fit in the memory that the values of the gates will take later.
-        const double needed =
-            3.0 * static_cast<double>(table_.size() * sizeof(Entry)) / Circuit::bytes_per_gate;
-        if (needed > circuit_.capacity()) circuit_.refuse("more than", needed);
-        const Buffer<Entry> old = std::exchange(table_, Buffer<Entry>(2 * table_.size(), Entry{}));
-        for (const Entry& entry : old) {
-            control_.throw_if_stopped();
-            if (entry.gate != Circuit::empty_set) find(entry.vertices) = entry;
-        }
+    [[gnu::noinline]] void grow() {
+        const Buffer<Entry> old = std::exchange(table_, Buffer<Entry>(4 * table_.size(), Entry{}));
+        for (const Entry& entry : old) table_[home(entry.vertices)] = entry;
     }
 
     /// One random path through each component, weighted by the inverse of its probability.
@@ -175,7 +174,8 @@ class Branching {
         for (std::vector<std::pair<Set, double>> pending{{graph_.all(), 1}}; !pending.empty();) {
             control_.throw_if_stopped();
             const double weight = pending.back().second;
-            auto [vertices, pivot] = split_off(pending.back().first);
+            Set vertices = split_off(pending.back().first);
+            const unsigned pivot = pivot_of(vertices);
             if (!pending.back().first.any()) pending.pop_back();
             if (!vertices.several()) continue;
             total += weight;
@@ -197,8 +197,8 @@ class Branching {
     Circuit& circuit_;
     const Control& control_;
     std::vector<Circuit::Id> singles_;
-    std::vector<Component> stack_;
-    Buffer<Entry> table_ = Buffer<Entry>(16, Entry{});
+    std::vector<Set> stack_;
+    Buffer<Entry> table_ = Buffer<Entry>(64, Entry{});
     std::size_t remembered_ = 0;
 };
 

@@ -2,6 +2,8 @@
 // need more than a number: samples, marginals and lists.
 #pragma once
 
+#include <bit>
+
 #include "pyrandis/decompose/algebra.hpp"
 
 namespace pyrandis {
@@ -146,13 +148,15 @@ class Circuit {
   private:
     static constexpr Vertex product_mark = no_vertex - 1;
     static constexpr Gate blank{0, 0, product_mark};
-    static constexpr int recent_bits = 13;
+    static constexpr std::size_t most_recent = 1 << 13;
 
     /// Equal gates are often made close together, and merging them merges more above them.
     Id add(Gate gate) {
+        if (recent_.size() < std::min(2 * gates_.size(), most_recent))
+            recent_.assign(std::min(8 * recent_.size(), most_recent), {blank, empty_set});
         const std::uint64_t hash =
             (std::uint64_t{gate.first} << 32 | gate.second) * 0x9e3779b97f4a7c15;
-        auto& [known, id] = recent_[hash >> (64 - recent_bits)];
+        auto& [known, id] = recent_[hash >> std::countl_zero(recent_.size() - 1)];
         if (known == gate) return id;
         if (room() < 1) refuse("more than", max_gates_);
         known = gate;
@@ -161,7 +165,7 @@ class Circuit {
         return id;
     }
 
-    std::vector<std::pair<Gate, Id>> recent_{1 << recent_bits, {blank, empty_set}};
+    std::vector<std::pair<Gate, Id>> recent_{128, {blank, empty_set}};
     double max_gates_;
     Buffer<Gate> gates_;
 };

@@ -1,4 +1,5 @@
-// Choosing how to go through the sets of a connected graph: by a tree, a sweep or branching.
+// Choosing how to go through the sets of a connected graph: by a tree, a sweep, branching or
+// suffixes.
 #pragma once
 
 #include "pyrandis/core/subgraph.hpp"
@@ -6,6 +7,7 @@
 #include "pyrandis/decompose/sweep_orders.hpp"
 #include "pyrandis/decompose/tree.hpp"
 #include "pyrandis/gibbs/count/branching.hpp"
+#include "pyrandis/gibbs/count/suffixes.hpp"
 
 namespace pyrandis {
 
@@ -37,10 +39,13 @@ inline Vertices ball_around(const Graph& graph, Vertex center, std::size_t size)
     return members(seen);
 }
 
+/// Far beyond the limit the estimates of the tables mean little, and some were never made.
 [[noreturn]] inline void refuse_plan(double bytes, double memory_limit) {
-    const double hopeless = 1e5 * memory_limit;
-    refuse_tables(bytes < hopeless ? "about" : "more than", std::min(bytes, hopeless),
-                  memory_limit);
+    if (bytes < 1e5 * memory_limit) refuse_tables("about", bytes, memory_limit);
+    throw OutOfReach(text(
+        std::setprecision(2), "the graph has too many sets to go through, and is ",
+        "so wide that its counting tables would take more than is allowed: ", "memory_limit is ",
+        memory_limit / 1e9, " GB"));
 }
 
 /// Looking for an order costs far more than the graph takes, so ever larger balls are tried first.
@@ -58,7 +63,8 @@ inline void refuse_if_hopeless(const Graph& graph, double memory_limit, Budget& 
             Splitter().subgraph(graph.rows(), ball_around(graph, center, size), budget).graph;
         if (ball.n() < size) return;
         if (best_simple_tree(ball, budget).entries > most &&
-            best_sweep(ball, budget).entries > most)
+            best_sweep(ball, budget).entries > most &&
+            !Suffixes::last_resort(ball, memory_limit / Circuit::bytes_per_gate, budget.control()))
             refuse_plan(Budget::unlimited, memory_limit);
     }
 }
@@ -88,22 +94,28 @@ class Plan {
     double entries = 0;
     EliminationTree tree;
     Sweep sweep;
+    std::optional<Suffixes>
+        suffixes;  ///< In place of the method, if the graph is too wide for that.
 
     /// Throws OutOfReach if no method fits.
     Plan(Subgraph subgraph, Use use, double memory_limit, Budget& budget)
         : part(std::move(subgraph)) {
-        constexpr Vertex tiny = 32;
+        constexpr Vertex tiny = 64;
         const Graph& graph = part.graph;
         if (graph.n() <= tiny) return;
         const double gates = memory_limit / Circuit::bytes_per_gate;
         const double most = use == Use::circuit ? 2 * gates : entries_per_byte * memory_limit;
         tree = best_simple_tree(graph, budget);
         method = Method::tree;
+        if (!tree.usable()) suffixes = Suffixes::of_strip(graph, gates, budget.control());
+        if (suffixes) return;
         if (tree.entries > quick_entries + quick_entries_per_vertex * graph.n())
             compare_methods(use, most, gates, budget);
         if (method == Method::tree && use == Use::integers) balance(budget);
         if (method == Method::tree) entries = tree.entries;
-        if (entries > most) refuse_plan(entries / most * memory_limit, memory_limit);
+        if (entries <= most) return;
+        suffixes = Suffixes::last_resort(graph, gates, budget.control());
+        if (!suffixes) refuse_plan(entries / most * memory_limit, memory_limit);
     }
 
     Plan(const Plan&) = delete;  // The tree refers to the graph.

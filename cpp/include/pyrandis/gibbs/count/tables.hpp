@@ -71,7 +71,7 @@ typename Algebra::Value fold_plan(const Plan& plan, Algebra& algebra, const Fold
 
 }  // namespace detail
 
-/// The components that are branched on are held as a circuit, and the others as plans.
+/// The components that have a tree or a sweep are held as plans, and the others as a circuit.
 class Tables {
   public:
     /// Throws OutOfReach if the tables would not fit, as may any later call.
@@ -89,12 +89,10 @@ class Tables {
                 detail::refuse_if_hopeless(part.graph, options.memory_limit, budget);
             const auto& plan =
                 plans_.emplace_back(std::move(part), use, options.memory_limit, budget);
-            if (plan.method != detail::Plan::Method::branching) continue;
-            circuit_.expect(20 * plan.entries);
-            // Threads repeat some of each other's gates, and so need room to spare.
-            const bool shared = plan.entries > 1e4 && 20 * plan.entries < circuit_.room();
-            roots.push_back(detail::branch(plan.part.graph, plan.part.original, circuit_,
-                                           shared ? options.threads : 1, control));
+            if (!plan.suffixes && plan.method != detail::Plan::Method::branching) continue;
+            roots.push_back(plan.suffixes
+                                ? plan.suffixes->compile(plan.part.original, circuit_, control)
+                                : branch(plan, control));
             plans_.pop_back();
         }
         circuit_.root = detail::product_of(circuit_, std::move(roots));
@@ -138,6 +136,21 @@ class Tables {
     }
 
   private:
+    Circuit::Id branch(const detail::Plan& plan, const Control& control) {
+        circuit_.expect(20 * plan.entries);
+        // Threads repeat some of each other's gates, and so need room to spare.
+        const bool shared = plan.entries > 1e4 && 20 * plan.entries < circuit_.room();
+        const auto on = [&](unsigned threads) {
+            return detail::branch(plan.part.graph, plan.part.original, circuit_, threads, control);
+        };
+        try {
+            return on(shared ? options_.threads : 1);
+        } catch (const OutOfReach&) {
+            if (!shared || options_.threads == 1) throw;
+        }
+        return on(1);
+    }
+
     template <class Algebra, class Value>
     Value fold_plans(Algebra& algebra, Value branched, unsigned threads, Control& control) const {
         Budget budget = Budget::until_stopped(control);

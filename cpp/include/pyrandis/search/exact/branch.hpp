@@ -35,8 +35,10 @@ struct Credit {
     std::int64_t reductions = 1 << 16;  ///< In units of work.
     double relaxations = 8;             ///< In calls.
 
-    /// It pays for a first pass of the rules in advance, so a dense graph starts in debt.
+    /// It pays for a first pass of the rules in advance, so a dense graph starts in debt. So does
+    /// a small one, which the bit search proves in less time than that pass takes.
     explicit Credit(const Graph& graph) {
+        if (graph.n() <= small_graph) reductions = -reductions;
         reductions -=
             static_cast<std::int64_t>(static_cast<double>(graph.m()) * graph.mean_degree());
     }
