@@ -34,12 +34,12 @@ if(SKBUILD OR PYRANDIS_PYTHON)
     -DROOT=${PROJECT_SOURCE_DIR} -DOUTPUT=${stamp} -P ${PROJECT_SOURCE_DIR}/cmake/stamp.cmake)
   pybind11_add_module(_core NO_EXTRAS ${binding_sources} ${stamp})
   target_link_libraries(_core PRIVATE pyrandis)
-  # Each translation unit pays for pybind11, and the three named below would each compile the solver.
+  # Each translation unit pays for pybind11, and the four named below would each compile the solver.
   # The proofs stand apart, so that they are compiled beside it and not after an edit to a heuristic.
   set_target_properties(_core PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
   set_source_files_properties(${binding_sources} PROPERTIES UNITY_GROUP rest)
   set_source_files_properties(bindings/search.cpp bindings/expansion.cpp bindings/listing.cpp
-    PROPERTIES UNITY_GROUP solver)
+    bindings/test_hooks.cpp PROPERTIES UNITY_GROUP solver)
   set_source_files_properties(bindings/proofs.cpp PROPERTIES UNITY_GROUP proofs)
   set_source_files_properties(bindings/counting.cpp PROPERTIES UNITY_GROUP counting)
   install(TARGETS _core DESTINATION pyrandis)

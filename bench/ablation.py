@@ -32,7 +32,7 @@ def graphs(seed: int):
 
 
 def solve(graph: ri.Graph, clique: bool, settings: dict[str, float]) -> ri.Solution:
-    ri.search._parameters = settings
+    ri.search.solving._parameters = settings
     return (ri.max_clique if clique else ri.solve)(graph, threads=1, seed=1)
 
 

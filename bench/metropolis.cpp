@@ -1,4 +1,4 @@
-#include "pyrandis/gibbs/metropolis.hpp"
+#include "pyrandis/gibbs/chains/metropolis.hpp"
 
 #include "common.hpp"
 

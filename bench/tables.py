@@ -12,9 +12,9 @@ EDGES, VERTICES, RUNS = 1_000_000, 200_000, 5
 
 IMPORTS = """
 import pandas, pyarrow, narwhals, xopen, pyrandis as ri
-from pyrandis.formats import edge_lists, frames, lists
+from pyrandis.formats.tables import edge_lists, frames, lists
 from pyrandis.formats.files import Hints
-from pyrandis.formats.weight_table import with_weights
+from pyrandis.formats.tables.weight_table import with_weights
 def floor(path, *columns, **options):
     table = pandas.read_csv(path, **options)
     return pandas.factorize(pandas.concat([table[x] for x in columns or table]).dropna())

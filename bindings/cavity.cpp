@@ -1,6 +1,6 @@
 #include "common.hpp"
-#include "pyrandis/gibbs/belief.hpp"
-#include "pyrandis/gibbs/population.hpp"
+#include "pyrandis/gibbs/cavity/belief.hpp"
+#include "pyrandis/gibbs/cavity/population.hpp"
 
 namespace pyrandis::bindings {
 namespace {

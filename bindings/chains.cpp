@@ -1,8 +1,8 @@
 #include <variant>
 
 #include "common.hpp"
+#include "pyrandis/gibbs/chains/tempering.hpp"
 #include "pyrandis/gibbs/estimate.hpp"
-#include "pyrandis/gibbs/tempering.hpp"
 
 namespace pyrandis::bindings {
 namespace {
@@ -55,9 +55,9 @@ std::vector<Chain> advance_chains(std::vector<Chain> chains, double fugacity, st
                         if (chain.time() < now + time) break;
                         records.insert(records.end(), {static_cast<std::int64_t>(chain.time()),
                                                        chain.size(), chain.overlap()});
-                        const double part =
+                        const double fraction =
                             static_cast<double>(time) / static_cast<double>(steps + 1);
-                        control.progress = (static_cast<double>(index) + part) /
+                        control.progress = (static_cast<double>(index) + fraction) /
                                            static_cast<double>(chains.size());
                     }
                     chain.advance(now + steps, targets, control);

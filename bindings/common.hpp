@@ -126,5 +126,6 @@ void bind_listing(py::module_& module);
 void bind_cavity(py::module_& module);
 void bind_landscape(py::module_& module);
 void bind_expansion(py::module_& module);
+void bind_test_hooks(py::module_& module);
 
 }  // namespace pyrandis::bindings

@@ -181,4 +181,5 @@ PYBIND11_MODULE(_core, module) {
     bind_cavity(module);
     bind_landscape(module);
     bind_expansion(module);
+    bind_test_hooks(module);
 }

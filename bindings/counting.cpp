@@ -1,8 +1,8 @@
 #include "many.hpp"
 #include "pyrandis/gibbs/count.hpp"
 #include "pyrandis/gibbs/count/cliques.hpp"
+#include "pyrandis/gibbs/list/ranking.hpp"
 #include "pyrandis/gibbs/marginals.hpp"
-#include "pyrandis/gibbs/ranking.hpp"
 #include "pyrandis/gibbs/sample.hpp"
 #include "weights.hpp"
 
@@ -36,8 +36,7 @@ py::tuple count_each(const std::vector<std::string_view>& lines, bool clique,
                 counts[i] = *k < sizes.size() ? sizes[*k] : 0;
             } else {
                 Integers integers(1, 0);
-                const auto [high, low] = tables.fold(integers, control);
-                counts[i] = Wide(static_cast<std::int64_t>(high), low);
+                counts[i] = tables.fold(integers, control);
             }
         } catch (const OutOfReach&) {
             return;  // It may yet fit all the memory.
@@ -65,8 +64,7 @@ py::object integer(const Tables& tables, std::uint64_t fugacity, Reporter progre
     Integers integers(fugacity, most_lines(tables));
     const auto total = run_sized(tables.work(), progress,
                                  [&](Control& control) { return tables.fold(integers, control); });
-    if (integers.program().empty())
-        return to_int({static_cast<std::int64_t>(total.high), total.low});
+    if (integers.program().empty()) return to_int(total);
     const std::uint64_t line = integers.line_of(total);
     return py::make_tuple(to_rows(integers.program()), line);
 } catch (const Integers::TooLong&) {

@@ -1,6 +1,6 @@
 #include "instance.hpp"
-#include "pyrandis/gibbs/guided_listing.hpp"
-#include "pyrandis/search/best_sets.hpp"
+#include "pyrandis/gibbs/list/best_sets.hpp"
+#include "pyrandis/gibbs/list/guided.hpp"
 
 namespace pyrandis::bindings {
 namespace {

@@ -65,8 +65,11 @@ py::tuple solve_each(const std::vector<std::string_view>& lines, bool clique, bo
     std::vector<std::int64_t> bounds(lines.size());
     const auto job = [&](std::size_t i, const Graph& graph, const Vertices& looped,
                          Control& control) {
-        std::vector<std::int64_t> weights(cover && !looped.empty() ? graph.n() : 0, 1);
-        for (const Vertex v : weights.empty() ? Vertices{} : looped) weights[v] = 0;
+        std::vector<std::int64_t> weights;
+        if (cover && !looped.empty()) {
+            weights.assign(graph.n(), 1);
+            for (const Vertex v : looped) weights[v] = 0;
+        }
         const Instance<> instance{graph, weights};
         Bracket<> best =
             clique ? max_clique(instance, options, control) : solve(instance, options, control);
@@ -83,26 +86,6 @@ py::tuple solve_each(const std::vector<std::string_view>& lines, bool clique, bo
 /// A value of 128 bits, as its high and low word.
 using Level = std::optional<std::pair<std::int64_t, std::uint64_t>>;
 
-using Turns = std::vector<std::pair<std::string, double>>;
-
-/// For the tests: gives each named step so much work, and returns the set and the bound.
-template <class Weight>
-py::tuple run_steps(const Instance<Weight>& instance, const Turns& turns, const Vertices& start,
-                    const SolveOptions& options) {
-    auto best = Bracket<Weight>::of(instance, repair(instance, start));
-    run([&](Control& control) {
-        Budget budget = Budget::until_stopped(control);
-        Random random(options.seed, Purpose::solve);
-        State<Weight> state{instance, best, options.parameters, options.threads};
-        state.search_part = [&](const auto& part, auto& found, const Turn& turn) {
-            detail::Stages(options).search(part, found, turn);
-        };
-        detail::Schedule schedule(state, {options.threads, random, budget});
-        for (const auto& [step, work] : turns) schedule.give(step, work);
-    });
-    return py::make_tuple(best.vertices, to_int(best.upper_bound));
-}
-
 }  // namespace
 
 void bind_search(py::module_& module) {
@@ -117,7 +100,8 @@ void bind_search(py::module_& module) {
     py::class_<Control>(module, "Control")
         .def(py::init())
         .def("stop", [](Control& control) { control.stop = true; })
-        .def("part_proved", [](const Control& control) { return control.part_proved.load(); })
+        .def("fraction_proved",
+             [](const Control& control) { return control.fraction_proved.load(); })
         .def("ledger", [](const Control& control) { return to_lists(control.ledger.entries()); });
     module.def("parameters", [] {
         py::list rows;
@@ -147,12 +131,6 @@ void bind_search(py::module_& module) {
     module.def("solve_each", &solve_each);
     module.def("find_gap", [](const Graph& graph, const VertexArray& vertices) {
         return to_pair(find_gap(graph, to_vertices(vertices)));
-    });
-    module.def("run_steps", [](const Graph& graph, const WeightArray& weights, const Turns& turns,
-                               const Vertices& start, unsigned threads, std::uint64_t seed) {
-        return with_instance(graph, weights, [&](const auto& instance) {
-            return run_steps(instance, turns, start, {.threads = threads, .seed = seed});
-        });
     });
 }
 

@@ -49,7 +49,10 @@ py::object as_multiples(const py::array_t<Number, py::array::c_style>& values) {
         if (divisor != 1) divisor = std::gcd(divisor, binary.magnitude());
         least = std::min(least, binary.exponent);
     }
-    if (divisor == 0) std::tie(divisor, least) = std::pair(1, 0);
+    if (divisor == 0) {
+        divisor = 1;
+        least = 0;
+    }
     std::vector<Wide> multiples;
     multiples.reserve(values.size());
     Wide absolute = 0;

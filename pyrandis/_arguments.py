@@ -72,7 +72,8 @@ def one_of(name: str, value: Any, choices: Collection[str]) -> str:
 def exactly_one(**arguments: object) -> None:
     given = len([value for value in arguments.values() if value is not None])
     if given != 1:
-        raise ValueError(f"give either {' or '.join(arguments)}{', not both' * (given > 1)}")
+        ending = ", not both" if given > 1 else ""
+        raise ValueError(f"give either {' or '.join(arguments)}{ending}")
 
 
 def require_known(options: Iterable[str], keywords: type) -> None:

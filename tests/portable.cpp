@@ -2,7 +2,7 @@
 #include <iostream>
 
 #include "pyrandis/core/groups.hpp"
-#include "pyrandis/gibbs/metropolis.hpp"
+#include "pyrandis/gibbs/chains/metropolis.hpp"
 #include "pyrandis/gibbs/sample.hpp"
 #include "pyrandis/models/attachment.hpp"
 #include "pyrandis/models/geometric.hpp"

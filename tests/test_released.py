@@ -66,6 +66,6 @@ def test_results_have_every_attribute(folder):
     solution, run = unpickle(folder / "solution.pickle"), unpickle(folder / "run.pickle")
     assert (dataclasses.asdict(solution)["size"], dataclasses.asdict(run)["steps"]) == (4, 1000)
     assert solution.bound_trace[-1, 1] == solution.upper_bound
-    assert (solution.steps, solution.stopped, solution.part_proved) == ([], None, None)
+    assert (solution.steps, solution.stopped, solution.fraction_proved) == ([], None, None)
     assert (solution.mask is None, run.occupancy is None) == (folder == FIRST,) * 2
     ri.plot.progress(solution, Figure().add_subplot()).figure.savefig(io.BytesIO())

@@ -1,10 +1,10 @@
 // Every use of threads in the library, briefly, for ThreadSanitizer. .ci/run builds and runs it.
 #include <iostream>
 
-#include "pyrandis/gibbs/belief.hpp"
+#include "pyrandis/gibbs/cavity/belief.hpp"
+#include "pyrandis/gibbs/chains/tempering.hpp"
 #include "pyrandis/gibbs/estimate.hpp"
 #include "pyrandis/gibbs/sample.hpp"
-#include "pyrandis/gibbs/tempering.hpp"
 #include "pyrandis/models/uniform.hpp"
 #include "pyrandis/search/clique.hpp"
 

@@ -46,9 +46,8 @@ def remark(message: str) -> None:
 
 
 def some(vertices: Any) -> str:
-    return " ".join(map(show, vertices[:SHOWN_VERTICES])) + " ..." * (
-        len(vertices) > SHOWN_VERTICES
-    )
+    shown = " ".join(map(show, vertices[:SHOWN_VERTICES]))
+    return f"{shown} ..." if len(vertices) > SHOWN_VERTICES else shown
 
 
 def pick(arguments: argparse.Namespace, *names: str) -> dict[str, Any]:

@@ -11,7 +11,7 @@ import numpy as np
 from .._arguments import natural
 from ..formats.files import format_suffix
 from ..formats.graph6 import SeveralGraphs
-from ..formats.set_writing import write_sets
+from ..formats.sets.writing import write_sets
 from ..graph import Graph
 from ..graph.labels import Ragged, Vertices
 from .common import (

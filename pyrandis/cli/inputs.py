@@ -21,7 +21,7 @@ from .common import number, pick, remark, some
 from .graph_options import hints
 
 if TYPE_CHECKING:
-    from ..formats.items import Items
+    from ..formats.tables.items import Items
 
 TRUTHS = {"true": True, "false": False}
 MOST = "most"
@@ -61,7 +61,7 @@ def load_input(arguments: argparse.Namespace) -> Input:
     if arguments.unweighted:
         graph = Graph(graph, weights=False)
     if arguments.items:
-        from ..formats.items import with_items
+        from ..formats.tables.items import with_items
 
         graph, items, reading = with_items(graph, arguments.items, hints(arguments, "items"))
         remark(f"{arguments.items}: {reading}")
@@ -111,7 +111,7 @@ def _load_graph(arguments: argparse.Namespace) -> Input:
 
 
 def _read_by_rule(arguments: argparse.Namespace) -> "tuple[Graph, Items, str]":
-    from ..formats import rules
+    from ..formats.tables import rules
 
     path, told, ids = arguments.graph, hints(arguments, None), arguments.items_columns
     values = [x for x in (arguments.weights, getattr(arguments, "tiebreak", None)) if x]
@@ -153,7 +153,7 @@ def _weighted(
         return Graph(graph, weights=items.weights(source))
     if items and not Path(source).exists() and source != "-":
         raise ValueError(f"{source!r} is neither a column of {items.path} nor a file")
-    from ..formats.weight_table import with_weights
+    from ..formats.tables.weight_table import with_weights
 
     graph, reading, further = with_weights(graph, source, hints(arguments, "weights"))
     remark(f"{source}: {reading}")
@@ -194,7 +194,7 @@ def vertex_files(arguments: argparse.Namespace, name: str) -> dict[str, str | No
 def given_vertices(loaded: Input, arguments: argparse.Namespace, name: str) -> list[Any]:
     if not getattr(arguments, name):
         return []
-    from ..formats.columns import Vocabulary, to_cells
+    from ..formats.tables.columns import Vocabulary, to_cells
 
     graph = loaded.graph
     known, files = Vocabulary(graph._labels), vertex_files(arguments, name).values()
@@ -217,8 +217,8 @@ def read_set(
     loaded: Input, arguments: argparse.Namespace, path: str, *, cover: bool = False
 ) -> Vertices:
     """In any form that `solve` writes, or JSON or a bit string."""
-    from ..formats.choices import parse_choice
-    from ..formats.solutions import parse_solution
+    from ..formats.sets.choices import parse_choice
+    from ..formats.sets.reading import parse_solution
 
     told = hints(arguments, "set")
     with naming(path):

@@ -114,7 +114,7 @@ def _tabulate(arguments: argparse.Namespace, lines: Lines, job: Job) -> int:
             raise ValueError(f"--{option} is for one graph, and the file has several; give --index")
     batches = _batches(lines, job, 8 * resolve_threads(arguments.threads))
     done, status = _write_table(arguments, batches)
-    remark(f"{done} graphs{', interrupted' * bool(status)}; seed {arguments.seed}")
+    remark(f"{done} graphs{', interrupted' if status else ''}; seed {arguments.seed}")
     return status
 
 

@@ -7,7 +7,7 @@ from typing import Any
 from .._arguments import natural, resolve_seed
 from ..families import law_of
 from ..graph import Graph
-from ..problems import Problem
+from ..search.problems import Problem
 from .common import Commands, add_command, number, report
 
 

@@ -9,7 +9,7 @@ import numpy as np
 from ..formats.files import format_suffix, load, naming
 from ..graph import Graph
 from ..graph.labels import Indices, Vertices
-from ..problems import NOUNS, Mask, count_faults, find_fault
+from ..search.problems import NOUNS, Mask, count_faults, find_fault
 from .common import (
     Commands,
     add_command,
@@ -18,7 +18,8 @@ from .common import (
 )
 from .graph_options import add_graph, hints
 from .inputs import load_input, parse_model
-from .search import add_problem, assignment_of
+from .results import assignment_of
+from .search import add_problem
 
 SHOWN_SIZES = 12
 
@@ -34,9 +35,9 @@ def add_commands(commands: Commands) -> None:
 
 def run_verify(arguments: argparse.Namespace) -> int:
     """Check that a set, or each of many, is independent, a clique or a vertex cover."""
-    from ..formats.choices import parse_choice
-    from ..formats.shots import parse_shots
-    from ..formats.solutions import parse_solution
+    from ..formats.sets.choices import parse_choice
+    from ..formats.sets.reading import parse_solution
+    from ..formats.sets.shots import parse_shots
 
     model = parse_model(arguments.graph)
     if model and "seed" not in model[1] and arguments.seed is None:
@@ -99,7 +100,9 @@ def _verify_shots(arguments: argparse.Namespace, graph: Graph, masks: Mask, coun
         fields["best_size"] = next(iter(sizes))
         fields["mean_size"] = sum(size * count for size, count in sizes.items()) / passed
         listed = [f"{size} ({count})" for size, count in sizes.items()]
-        rows["sizes"] = ", ".join(listed[:SHOWN_SIZES] + ["..."] * (len(listed) > SHOWN_SIZES))
+        rows["sizes"] = ", ".join(
+            listed if len(listed) <= SHOWN_SIZES else [*listed[:SHOWN_SIZES], "..."]
+        )
         rows["mean size"] = f"{fields['mean_size']:.6g}"
     if passed and graph._weights:
         weights = [graph._weights.total(np.flatnonzero(mask)) for mask in masks]

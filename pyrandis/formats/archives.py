@@ -12,7 +12,7 @@ from ..graph import Graph
 from ..graph.constructors import of_edge_index
 from .files import require_loadable
 
-_DAMAGE = (LookupError, TypeError, ValueError, AttributeError, EOFError, BadZipFile, zlib.error)
+DAMAGE = (LookupError, TypeError, ValueError, AttributeError, EOFError, BadZipFile, zlib.error)
 
 
 def write_archive(graph: Graph, stream: IO[bytes], *, compressed: bool, **further: Any) -> None:
@@ -40,7 +40,7 @@ def read_archive(data: bytes) -> Graph:
     try:
         arrays = np.load(io.BytesIO(data), allow_pickle=False)
         edges = arrays.zip.getinfo("edge_index.npy").file_size
-    except _DAMAGE:
+    except DAMAGE:
         raise fault from None
     require_loadable(edges, len(data))
     # A column of ones shrinks a thousandfold.
@@ -49,7 +49,7 @@ def read_archive(data: bytes) -> Graph:
     try:
         source = of_edge_index(arrays["edge_index"], len(arrays["x"]))
         points, weights = arrays.get("pos"), arrays.get("weight")
-    except _DAMAGE:
+    except DAMAGE:
         raise fault from None
     if points is not None and points.ndim == 2 and len(points) == len(source.labels):
         source = replace(source, origin=replace(source.origin, coordinates=points.astype(float)))

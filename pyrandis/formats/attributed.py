@@ -11,8 +11,8 @@ import numpy as np
 
 from ..graph.labels import Labels
 from ..graph.source import Source
-from .cells import integer, weight
 from .files import naming_damage
+from .tables.cells import integer, weight
 
 Nodes: TypeAlias = dict[str, dict[str, Any]]
 """The attributes of each, by its id."""
@@ -83,8 +83,8 @@ def read_graphml(data: bytes) -> Source:
     # igraph numbers the nodes n0, n1 and so on, and keeps their names as an attribute.
     numbered = all(node == f"n{i}" for i, node in enumerate(found.nodes))
     undeclared = itertools.filterfalse(found.nodes.__contains__, found.ends)
-    nodes = found.nodes | {end: {} for end in undeclared}
-    return _named(nodes, found.ends, ["name"] * numbered, found.defaults)
+    nodes: Nodes = found.nodes | {end: {} for end in undeclared}
+    return _named(nodes, found.ends, ["name"] if numbered else [], found.defaults)
 
 
 def read_gml(text: str) -> Source:

@@ -9,7 +9,7 @@ from .. import _core
 from ..graph.arrays import runs
 from ..graph.labels import Indices, Labels
 from ..graph.source import Formula, Source
-from .cells import Row
+from .tables.cells import Row
 
 _HEADER = re.compile(r"p\s+cnf\s+(\d{1,18})\s+(\d{1,18})")
 _LITERALS = re.compile(r"(?:[+-]?[0-9]{1,18}(?:\s+|$))*+")

@@ -162,7 +162,7 @@ def load(source: FilePath | Blocks, hints: Hints) -> bytes:
     """The whole contents, with text in UTF-8, and a workbook as text."""
     data, path = load_bytes(source), source.path if isinstance(source, Blocks) else source
     if format_suffix(path) == ".xlsx":
-        from .workbooks import read_sheet, sheet_as_text
+        from .tables.workbooks import read_sheet, sheet_as_text
 
         return sheet_as_text(read_sheet(data, hints))
     if hints.sheet is not None:

@@ -3,7 +3,7 @@
 from .. import _core
 from ..graph import Graph
 from ..graph.labels import Labels
-from .cells import weight
+from .tables.cells import weight
 
 
 def build(listing: _core.Listing, *, loops: bool = True) -> Graph:

@@ -127,7 +127,7 @@ def open_graphs(path: Any, format: str | None = None, **options: Any) -> Graph |
             f"columns are those of an edge list or of groups, and the format is {format}"
         )
     if is_frame(path):
-        from .frames import read_frame
+        from .tables.frames import read_frame
 
         if format not in {None, "edgelist"}:
             raise ValueError("a data frame is read as pairs; see Graph.from_matrix and from_groups")
@@ -179,7 +179,7 @@ def _read_source(data: bytes, format: str | None, hints: Hints) -> Source | Grap
             from .attributed import read_gml, read_graphml
 
             return read_graphml(data) if format == "graphml" else read_gml(decode(data, hints))
-    from . import edge_lists, lists, matrices, splitting
+    from .tables import edge_lists, lists, matrices, splitting
 
     match format:
         case "mtx":

@@ -11,8 +11,8 @@ from .. import _core
 from .._arguments import one_of
 from ..graph import SET_ASIDE, Graph, as_weighted_graph
 from ..graph.labels import Labels, show
-from .cells import escape
 from .files import FilePath, format_suffix, replacing
+from .tables.cells import escape
 
 # The comment in a file of ours whose rows are names between blanks, whatever else they look like.
 VERBATIM = "# Names, separated by blanks"

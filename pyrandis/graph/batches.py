@@ -107,7 +107,7 @@ def from_bit_strings(strings: Sequence[str], n: int, name: str) -> NDArray[np.bo
             raise ValueError(f"{name}: a string has {len(string)} bits, for {n} vertices")
     letters = "".join(strings).encode("ascii", "replace")
     if odd := letters.translate(None, BIT_LETTERS.encode()).decode():
-        remark = "; Braket's e is a site that had no atom, so drop those shots" * (odd[0] == "e")
+        remark = "; Braket's e is a site with no atom, so drop those shots" if odd[0] == "e" else ""
         raise ValueError(f"{name} must hold only 0 and 1, or g and r, not {odd[0]!r}{remark}")
     codes = np.frombuffer(letters, np.uint8).reshape(len(strings), n)
     return np.asarray((codes == ord("1")) | (codes == ord("r")))

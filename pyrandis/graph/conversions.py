@@ -119,7 +119,7 @@ def from_sparse(matrix: Any, threshold: Threshold | None) -> Source:
 def _from_frame(frame: Any, n: int | None, weights: Any, unlisted: bool) -> Source:
     """Its integers are ids, as they are in the file that it came from, unless `n` is given."""
     from ..formats.files import Hints
-    from ..formats.frames import read_frame
+    from ..formats.tables.frames import read_frame
 
     try:
         source = read_frame(frame, Hints())

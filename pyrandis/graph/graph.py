@@ -276,7 +276,8 @@ class Graph:
         indices = np.sort(self._labels.indices(() if vertices is None else vertices, name))
         repeats = self._labels.at(indices[1:][indices[1:] == indices[:-1]])
         if len(repeats):
-            hint = "; for a 0/1 vector, use graph.vertices()[bits == 1]" * (len(indices) == self.n)
+            may_be_bits = len(indices) == self.n
+            hint = "; for a 0/1 vector, use graph.vertices()[bits == 1]" if may_be_bits else ""
             raise ValueError(f"{name} lists vertex {show(repeats[0])} more than once{hint}")
         return indices
 
@@ -292,8 +293,8 @@ class Graph:
         if self._weights is not None:
             parts.append("weighted")
         if self._labels.first != 0:
-            shown = [show(label) for label in self._labels.values[:3]] + ["..."] * (self.n > 3)
-            parts.append(f"labelled {', '.join(shown)}")
+            shown = [show(label) for label in self._labels.values[:3]]
+            parts.append(f"labelled {', '.join(shown)}{', ...' if self.n > 3 else ''}")
         if self.model:
             parts.append(f"{self.model} with seed {self.seed}")
         return f"<Graph: {', '.join(parts)}>"

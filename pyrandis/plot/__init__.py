@@ -9,6 +9,7 @@ from .claims import (
     isolated_vertices,
     phase_diagram,
     recovery,
+    rigidity,
     typical_counts,
 )
 from .shattering import (
@@ -42,6 +43,7 @@ __all__ = [
     "points",
     "progress",
     "recovery",
+    "rigidity",
     "size_window",
     "solution",
     "times",

@@ -8,7 +8,7 @@ import seaborn
 from matplotlib.axes import Axes
 
 from .. import theory
-from .style import THEORY, by_multiple, finish, points, threshold
+from .style import MULTIPLE, THEORY, by_multiple, finish, points, threshold
 
 
 def phase_diagram(table: pandas.DataFrame, ax: Axes | None = None) -> Axes:
@@ -37,13 +37,13 @@ def phase_diagram(table: pandas.DataFrame, ax: Axes | None = None) -> Axes:
         d,
         theory.greedy_density(d) / unit,
         linestyle=(0, (1, 4)),
-        label="greedy, ln(1 + d) / d",
+        label=r"greedy, $\ln(1 + d) / d$",
         **THEORY,
     )
     ax.set_xscale("log")
     ax.minorticks_off()
     ax.set_xticks(ticks, [f"{tick:g}" for tick in ticks])
-    return finish(ax, xlabel="mean degree d", ylabel="size / (n ln d / d)")
+    return finish(ax, xlabel="mean degree $d$", ylabel=r"size / $(n \ln d / d)$")
 
 
 def collider_success(table: pandas.DataFrame, ax: Axes | None = None) -> Axes:
@@ -54,33 +54,37 @@ def collider_success(table: pandas.DataFrame, ax: Axes | None = None) -> Axes:
 
 
 def expansion(table: pandas.DataFrame, ax: Axes | None = None) -> Axes:
-    """How far a planted set expands, from the task `expand` at one n and d."""
-    table = table.assign(
-        epsilon=table.k / threshold(table) - 1, series=table.delta.map("delta = {:g}".format)
-    )
-    ax, n, d = points(table, "epsilon", "gamma", "series", ax), table.n.iloc[0], table.d.iloc[0]
-    s, epsilon = np.unique(table.k) / n, np.unique(table.epsilon)
+    """How far a planted set can grow, against its size, from the task `expand` at one n and d.
+
+    Each `delta` gets a line, and its upper bound in the same colour.
+    """
+    d, s = table.d.iloc[0], np.unique(table.k) / table.n.iloc[0]
+    series = table.delta.map(r"found, at $\delta = {:g}$".format)
+    table = table.assign(multiple=table.k / threshold(table), series=series)
+    ax, multiples = points(table, "multiple", "gamma", "series", ax), np.unique(table.multiple)
     for delta, color in zip(table.delta.unique(), seaborn.color_palette(), strict=False):
-        ax.plot(epsilon, theory.expansion_bound(d, s, delta), ":", color=color)
-    ax.plot([], [], ":", label="upper bounds, from Psi", **THEORY)
-    ax.plot(
-        epsilon, theory.greedy_expansion(d, s), "--", label="greedy on the pure vertices", **THEORY
-    )
-    below = epsilon[epsilon < -0.01]
-    ax.plot(
-        below,
-        theory.expandable_gamma(-below),
-        "-.",
-        label="Theorem 3, only for far larger d",
-        **THEORY,
-    )
-    return finish(ax, xlabel="epsilon, where k = (1 + epsilon) n ln d / d", ylabel="growth gamma")
+        ax.plot(multiples, theory.expansion_bound(d, s, delta), ":", color=color)
+    ax.plot([], [], ":", label=r"upper bound, from $\Psi$", **THEORY)
+    greedy = theory.greedy_expansion(d, s)
+    ax.plot(multiples, greedy, "--", label="greedy on the pure vertices", **THEORY)
+    return finish(ax, xlabel=MULTIPLE, ylabel=r"growth $\gamma$")
+
+
+def rigidity(table: pandas.DataFrame, ax: Axes | None = None) -> Axes:
+    """How far a planted set can grow, against the fraction `delta` of it that may be given up,
+    from the task `expand` at one n, d and k."""
+    ax = points(table.assign(series="found"), "delta", "gamma", "series", ax)
+    d, s = table.d.iloc[0], table.k.iloc[0] / table.n.iloc[0]
+    delta = np.linspace(0, table.delta.max(), 16)
+    bound = theory.expansion_bound(d, s, delta)
+    ax.plot(delta, bound, ":", label=r"upper bound, from $\Psi$", **THEORY)
+    return finish(ax, xlabel=r"fraction $\delta$ that may be given up", ylabel=r"growth $\gamma$")
 
 
 def recovery(table: pandas.DataFrame, ax: Axes | None = None) -> Axes:
-    """The part of a planted set that is found, from the task `solve` on `planted_regular` at one
-    d."""
-    table = table.assign(s=table.k / table.n, series=table.n.map("n = {:,}".format))
+    """The fraction of a planted set that is found, from the task `solve` on `planted_regular` at
+    one d."""
+    table = table.assign(s=table.k / table.n, series=table.n.map("$n$ = {:,}".format))
     ax, d = points(table, "s", "overlap", "series", ax), table.d.iloc[0]
     ax.axvline(
         theory.independence_ratio(d, "regular"),
@@ -95,7 +99,10 @@ def recovery(table: pandas.DataFrame, ax: Axes | None = None) -> Axes:
         **THEORY,
     )
     return finish(
-        ax, xlabel="planted density s", ylabel="part of the planted set found", ylim=(-0.05, 1.05)
+        ax,
+        xlabel="planted density $s$",
+        ylabel="fraction of the planted set found",
+        ylim=(-0.05, 1.05),
     )
 
 
@@ -114,8 +121,8 @@ def typical_counts(table: pandas.DataFrame, ax: Axes | None = None) -> Axes:
         label="log of the planted mean",
         **THEORY,
     )
-    ax.axhline(0, linestyle="--", label="log of the mean in G(n,m)", **THEORY)
-    return finish(ax, ylabel="ln |S_k| - ln E|S_k|")
+    ax.axhline(0, linestyle="--", label="log of the mean in $G(n,m)$", **THEORY)
+    return finish(ax, xlabel="$n$", ylabel=r"$\ln |S_k| - \ln \mathrm{E}|S_k|$")
 
 
 def isolated_vertices(table: pandas.DataFrame, ax: Axes | None = None) -> Axes:
@@ -124,5 +131,5 @@ def isolated_vertices(table: pandas.DataFrame, ax: Axes | None = None) -> Axes:
     ax, d = points(table, "s", "isolated_fraction", "series", ax), table.d.iloc[0]
     s = np.linspace(0, table.s.max(), 40)
     ax.plot(s, theory.isolated_fraction(d, s), "-", label="Lemma 5", **THEORY)
-    ax.axhline(math.exp(-d), linestyle="--", label="G(n,m), Lemma 3", **THEORY)
-    return finish(ax, xlabel="planted density s", ylabel="fraction of vertices isolated")
+    ax.axhline(math.exp(-d), linestyle="--", label="$G(n,m)$, Lemma 3", **THEORY)
+    return finish(ax, xlabel="planted density $s$", ylabel="fraction of vertices isolated")

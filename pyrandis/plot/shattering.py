@@ -11,6 +11,9 @@ from matplotlib.axes import Axes
 from .. import theory
 from .style import THEORY, axes, by_multiple, finish, literal, points
 
+_TURNOVERS = r"steps / (fugacity $\times\ n$)"
+_LOST = "fraction $x$ of the planted set lost"
+
 
 def _by_density(table: pandas.DataFrame) -> pandas.DataFrame:
     """Adds the density of the planted set, and the steps in which each member leaves about once."""
@@ -19,12 +22,9 @@ def _by_density(table: pandas.DataFrame) -> pandas.DataFrame:
     )
 
 
-def _is_shattered(d: float, density: float) -> bool:
-    return bool(density > (theory.clustering_density(d, "regular") or math.inf))
-
-
 def _side(d: float, density: float) -> str:
-    side = "above" if _is_shattered(d, density) else "below"
+    clustering = theory.clustering_density(d, "regular") or math.inf
+    side = "above" if density > clustering else "below"
     return f"density {density:g}, {side} clustering"
 
 
@@ -49,8 +49,8 @@ def overlap_decay(table: pandas.DataFrame, ax: Axes | None = None) -> Axes:
         ax,
         xscale="log",
         ylim=(0, 1.02),
-        xlabel="steps / (fugacity n)",
-        ylabel="part of the first set kept",
+        xlabel=_TURNOVERS,
+        ylabel="fraction of the first set kept",
     )
 
 
@@ -75,8 +75,8 @@ def cluster_entropy(table: pandas.DataFrame, ax: Axes | None = None) -> Axes:
         total = theory.bethe(d, density=s, model="regular").entropy
         one = total - theory.complexity(d, s, "regular")
         ax.plot(s, one, "--", label="one cluster, predicted", **THEORY)
-        ax.fill_between(s, one, total, color="0.92", zorder=0, label="ln(number of clusters) / n")
-    return finish(ax, xlabel="density", ylabel="ln(number of sets) / n")
+        ax.fill_between(s, one, total, color="0.92", zorder=0, label="ln(number of clusters) / $n$")
+    return finish(ax, xlabel="density", ylabel="ln(number of sets) / $n$")
 
 
 def trapping(table: pandas.DataFrame, ax: Axes | None = None) -> Axes:
@@ -84,13 +84,8 @@ def trapping(table: pandas.DataFrame, ax: Axes | None = None) -> Axes:
     `escape` on `planted_regular` at one d. Exponential growth is a straight line."""
     ax, d = axes(ax), table.d.iloc[0]
     for density, rows in _by_density(table).groupby("s"):
-        medians = _quartiles(ax, rows, rows.escape_time, rows.turnover, _side(d, density))
-        medians, degree = medians[medians < math.inf], int(_is_shattered(d, density))
-        if len(medians) > degree:
-            fit = np.polynomial.Polynomial.fit(medians.index, np.log(medians), degree)
-            ax.plot(medians.index, np.exp(fit(medians.index)), "--", **THEORY)
-    ax.plot([], [], "--", label="predicted forms, fitted:\nconstant and exponential", **THEORY)
-    return finish(ax, yscale="log", xlabel="n", ylabel="steps / (fugacity n)")
+        _quartiles(ax, rows, rows.escape_time, rows.turnover, _side(d, density))
+    return finish(ax, yscale="log", xticks=np.unique(table.n), xlabel="$n$", ylabel=_TURNOVERS)
 
 
 def _quartiles(ax: Axes, rows: pandas.DataFrame, steps: Any, unit: Any, label: str) -> Any:
@@ -132,7 +127,7 @@ def overlap_counts(table: pandas.DataFrame, ax: Axes | None = None) -> Axes:
         x,
         theory.log_expected_overlap_count(n, m, k, np.arange(k + 1)) / n,
         "-",
-        label=f"exact at n = {n}",
+        label=f"exact at $n$ = {n}",
         **THEORY,
     )
     fine = np.linspace(0, 1, 60)
@@ -140,10 +135,10 @@ def overlap_counts(table: pandas.DataFrame, ax: Axes | None = None) -> Axes:
         fine,
         theory.overlap_exponent(2 * m / n, k / n, fine),
         "--",
-        label="the limit, Psi",
+        label=r"the limit, $\Psi$",
         **THEORY,
     )
-    return finish(ax, xlabel="fraction x of the planted set lost", ylabel="ln(mean count) / n")
+    return finish(ax, xlabel=_LOST, ylabel="ln(mean count) / $n$")
 
 
 def overlap_exponent(d: float, multiples: list[float], ax: Axes | None = None) -> Axes:
@@ -151,9 +146,9 @@ def overlap_exponent(d: float, multiples: list[float], ax: Axes | None = None) -
     ax, x = axes(ax), np.linspace(0, 1, 100)
     for multiple in multiples:
         s = multiple * math.log(d) / d
-        ax.plot(x, theory.overlap_exponent(d, s, x) / s, label=f"k = {multiple:g} n ln d / d")
+        ax.plot(x, theory.overlap_exponent(d, s, x) / s, label=rf"$k = {multiple:g}\, n \ln d / d$")
     ax.axhline(0, **THEORY)
-    return finish(ax, xlabel="fraction x of the planted set lost", ylabel=f"Psi / s at d = {d:g}")
+    return finish(ax, xlabel=_LOST, ylabel=rf"$\Psi / s$ at $d$ = {d:g}")
 
 
 def escapes(table: pandas.DataFrame, ax: Axes | None = None) -> Axes:
@@ -180,9 +175,11 @@ def times(table: pandas.DataFrame, y: str, ax: Axes | None = None) -> Axes:
         for name, rows in table.groupby("series")
     ]
     n = np.linspace(table.n.min(), table.n.max())
-    ax.plot(n, min(starts) * np.log(n) / math.log(n[0]), "--", label="growth as n ln n", **THEORY)
-    ax.set(xlabel="n", yscale="log")
-    return finish(ax, ylabel=f"{y.replace('_', ' ')} / n")
+    ax.plot(
+        n, min(starts) * np.log(n) / math.log(n[0]), "--", label=r"growth as $n \ln n$", **THEORY
+    )
+    ax.set(xlabel="$n$", yscale="log")
+    return finish(ax, ylabel=f"{y.replace('_', ' ')} / $n$")
 
 
 def size_window(table: pandas.DataFrame, ax: Axes | None = None) -> Axes:
@@ -198,10 +195,10 @@ def size_window(table: pandas.DataFrame, ax: Axes | None = None) -> Axes:
         theory.weight_exponent(d, fugacity, theory.density(d, fugacity), derivative=2)
     )
     ax.plot(
-        n, 1 / np.sqrt(n * curvature), "--", label=f"from f'' at fugacity {fugacity:g}", **THEORY
+        n, 1 / np.sqrt(n * curvature), "--", label=f"from $f''$ at fugacity {fugacity:g}", **THEORY
     )
-    ax.axhline(4 / d, label="half-width of K, 4 / d", **THEORY)
-    return finish(ax, ylabel="standard deviation of size / n")
+    ax.axhline(4 / d, label="half-width of $K$, $4 / d$", **THEORY)
+    return finish(ax, xlabel="$n$", ylabel="standard deviation of size / $n$")
 
 
 def traps(table: pandas.DataFrame, ax: Axes | None = None) -> Axes:

@@ -126,7 +126,8 @@ def _lay_out(graph: Graph) -> NDArray[np.float64]:
     from scipy.sparse.csgraph import shortest_path
 
     rounds = 60
-    wanted = shortest_path(graph.to_scipy(), unweighted=True)
+    # Before version 1.15 SciPy wants indices of 32 bits, which a dense matrix gets.
+    wanted = shortest_path(graph.to_scipy().toarray(), method="D", unweighted=True)
     wanted[np.isinf(wanted)] = wanted[np.isfinite(wanted)].max() + 1
     squares = wanted**2 - (wanted**2).mean(axis=0)
     values, vectors = np.linalg.eigh(squares.mean(axis=1, keepdims=True) - squares)

@@ -16,6 +16,7 @@ from matplotlib.figure import Figure
 from ..formats.files import replacing
 
 THEORY: dict[str, Any] = {"color": "0.25", "linewidth": 1.2, "zorder": 1}
+MULTIPLE = r"$k$ / $(n \ln d / d)$"
 
 
 def axes(ax: Axes | None) -> Axes:
@@ -108,6 +109,6 @@ def by_multiple(table: pandas.DataFrame, y: str, ax: Axes | None, hue: str | Non
         hue and "series",
         ax,
     )
-    ax.axvline(1, linestyle="--", label="threshold as d grows", **THEORY)
-    ax.set_xlabel("k / (n ln d / d)")
+    ax.axvline(1, linestyle="--", label="threshold as $d$ grows", **THEORY)
+    ax.set_xlabel(MULTIPLE)
     return ax

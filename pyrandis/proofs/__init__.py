@@ -9,8 +9,8 @@ from .._arguments import Progress, flag, optional, progress_reporter, real
 from ..formats.files import FilePath
 from ..graph import as_weighted_graph
 from ..graph.weights import Number
-from ..problems import NOUNS, Posed, Problem
 from ..search import Solution
+from ..search.problems import NOUNS, Posed, Problem
 
 
 def prove(

@@ -10,9 +10,9 @@ import numpy as np
 
 from .. import _core
 from .._arguments import Progress
-from ..ledger import Step
-from ..problems import Posed, find_fault
 from ..search import Interrupted, Solution
+from ..search.ledger import Step
+from ..search.problems import Posed, find_fault
 from ..sweep.pool import Job, run_job
 from ..sweep.store import Record, Writer, writing
 from .kernel import Kernel
@@ -100,7 +100,7 @@ class Driver:
         self._open = Counter(leaf.lot for leaf in leaves)
         return leaves
 
-    def _part_proved(self) -> float:
+    def _fraction_proved(self) -> float:
         return 1 - len(self._open) / max(self._lots, 1)
 
     def _store(self, records: Iterable[Record], writer: Writer) -> None:
@@ -112,7 +112,9 @@ class Driver:
         if not self._trace or self._value() > self._trace[-1][1]:
             self._trace.append((self._seconds(), self._value()))
         if self._report:
-            self._report(self._part_proved(), self._posed.shown(self._posed.exact(self._value())))
+            self._report(
+                self._fraction_proved(), self._posed.shown(self._posed.exact(self._value()))
+            )
         if self._seconds() > self._time_limit:
             raise _OutOfTimeError
 
@@ -199,7 +201,7 @@ class Driver:
         if stopped != "interrupt" and not self._open:
             stopped = "cutoff" if self._cutoff and bound < self._cutoff else "proof"
             stopped = "proof" if answer["optimal"] else stopped
-        seconds, part, work = self._seconds(), self._part_proved(), sum(tree.seconds.values())
+        seconds, part, work = self._seconds(), self._fraction_proved(), sum(tree.seconds.values())
         values = [*self._trace, (seconds, self._value())]
         shown_bound = answer["lower_bound" if posed.cover else "upper_bound"]
         return Solution(
@@ -220,6 +222,6 @@ class Driver:
                     bound_gained=0,
                 )
             ],
-            part_proved=part,
+            fraction_proved=part,
             seconds_to_prove=work / part if 0 < part < 1 else None,
         )

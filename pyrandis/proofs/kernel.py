@@ -2,22 +2,19 @@
 
 import hashlib
 import io
-import zipfile
-import zlib
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from .. import _core
+from ..formats.archives import DAMAGE
 from ..formats.files import replacing
 from ..graph.labels import Indices
-from ..problems import Posed
+from ..search.problems import Posed
 from .parts import Component
 
 FORMAT = 1
-# Below this density a complement takes too much memory, and cliques are sought as such.
-AFFORDABLE_DENSITY = 0.1
 
 
 class Kernel:
@@ -36,7 +33,7 @@ class Kernel:
             with np.load(io.BytesIO(data), allow_pickle=False) as archive_read:
                 arrays = dict(archive_read)
             version = arrays["format"]
-        except (ValueError, KeyError, OSError, EOFError, zipfile.BadZipFile, zlib.error):
+        except (*DAMAGE, OSError):
             raise ValueError(
                 f"{path}: is damaged; the proof must start again in a new folder"
             ) from None
@@ -89,7 +86,7 @@ def _reduced(posed: Posed) -> dict[str, Any]:
     graph, words = positive.graph, positive.words
     if not len(words) or (words.ndim == 1 and (words == 1).all()):
         words = np.empty(0, np.uint64)
-    clique = posed.problem == "clique" and 2 * graph.m < AFFORDABLE_DENSITY * graph.n**2
+    clique = posed.problem == "clique" and 2 * graph.m < _core.affordable_density * graph.n**2
     if clique:
         components, gained, lifting = [(graph, words, np.arange(graph.n))], 0, np.zeros(1, np.int64)
     else:

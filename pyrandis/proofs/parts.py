@@ -12,8 +12,8 @@ from numpy.typing import NDArray
 
 from .. import _core
 from ..graph.labels import Indices
-from ..problems import as_words
 from ..search import METHODS
+from ..search.problems import as_words
 from ..sweep.grid import digest
 from ..sweep.store import Record
 from .symmetry import largest_orbit
@@ -148,11 +148,11 @@ def perform(task: Task, components: list[Component]) -> list[Record]:
     component = components[task.part.component]
 
     def needed() -> float:
-        return (time.perf_counter() - began) / max(control.part_proved(), 1e-300)
+        return (time.perf_counter() - began) / max(control.fraction_proved(), 1e-300)
 
     def watch(*_: Any) -> None:
         seconds, steps = time.perf_counter() - began, {row[0] for row in control.ledger()[2]}
-        foreseeable = control.part_proved() > 0 and not steps & SUDDEN_STEPS
+        foreseeable = control.fraction_proved() > 0 and not steps & SUDDEN_STEPS
         if seconds > LONGEST or (foreseeable and seconds > FIRST_LOOK and needed() > LONG):
             control.stop()
 
@@ -178,12 +178,12 @@ def split(component: Component, task: Task, least: float) -> Iterator[Record]:
         if len(candidates) <= (FEW_VERTICES if count else 0):
             continue
         needed = max(task.size - len(part.taken), 0) + 1
-        large = worthwhile(share, _core.part_with_vertex(needed, len(candidates)))
+        large = worthwhile(share, _core.fraction_with_vertex(needed, len(candidates)))
         choices = _choices(component, candidates, large=large, symmetry=task.symmetry)
         branches: Branches = []
         shares = []
         for choice in choices:
-            with_vertex = _core.part_with_vertex(needed, len(candidates) - len(branches))
+            with_vertex = _core.fraction_with_vertex(needed, len(candidates) - len(branches))
             if branches and not worthwhile(share, with_vertex):
                 break
             branches.append(candidates[choice].tolist())

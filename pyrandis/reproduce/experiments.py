@@ -1,6 +1,7 @@
 """What is measured for each figure, as sweep plans."""
 
 import math
+from collections.abc import Iterable
 from typing import Any
 
 from .. import theory
@@ -10,6 +11,8 @@ from ..sweep.plan import Plan
 # just below that a slow decay would pass for a plateau.
 SHATTERING_DEGREE = 100
 BELOW, ABOVE = 0.060, 0.065
+# Of n ln d / d: above the threshold, and at d = 50 still well below the maximum.
+RIGID_PERCENT = 130
 
 
 def _k(n: int, d: float, multiple: float) -> int:
@@ -59,6 +62,12 @@ def plans(quick: bool, seed: int) -> dict[str, list[Plan]]:
 
     degrees, n = pick([4, 8, 20, 50, 100], [4, 8, 13, 20, 32, 50, 70, 100]), pick(3000, 30_000)
     joined, grown, shattered = pick(1500, 8000), pick(3000, 20_000), pick(10_000, 20_000)
+
+    def expand(percents: Iterable[int], delta: list[float]) -> Plan:
+        options = {"delta": delta, "effort": pick(0.02, 0.2)}
+        k = [_k(grown, 50, x / 100) for x in percents]
+        return plan("expand", pick(2, 4), options, "planted", n=grown, d=50, k=k)
+
     return {
         "phase_diagram": [
             plan("solve", pick(3, 6), {"method": ["greedy", "min-degree"]}, n=n, d=degrees),
@@ -97,17 +106,8 @@ def plans(quick: bool, seed: int) -> dict[str, list[Plan]]:
                 [0.06, 0.061, 0.062, 0.064, 0.0645, 0.065, 0.0655, 0.066],
             )
         ],
-        "expansion": [
-            plan(
-                "expand",
-                pick(2, 4),
-                {"delta": [0, 0.1, 0.3], "effort": pick(0.02, 0.2)},
-                "planted",
-                n=grown,
-                d=50,
-                k=[_k(grown, 50, x / 100) for x in range(55, 146, pick(30, 15))],
-            )
-        ],
+        "expansion": [expand(range(55, 146, pick(30, 10)), [0])],
+        "rigidity": [expand([RIGID_PERCENT], [x / 100 for x in range(0, 51, pick(25, 10))])],
         "escape": [
             from_planted("escape", pick(21, 101), size, density, pick(4000, 30_000), fraction=0.8)
             for density in (BELOW, ABOVE)

@@ -10,7 +10,7 @@ import pandas
 from matplotlib.axes import Axes
 
 from .. import plot, theory
-from .experiments import ABOVE, BELOW, SHATTERING_DEGREE
+from .experiments import ABOVE, BELOW, RIGID_PERCENT, SHATTERING_DEGREE
 
 Tables: TypeAlias = dict[str, pandas.DataFrame]
 
@@ -68,7 +68,7 @@ def _phase_diagram(tables: Tables, axes: Sequence[Axes]) -> Text:
         [table[table.method == key].assign(method=name) for key, name in names.items()],
         ignore_index=True,
     )
-    plot.phase_diagram(table, axes[0]).set_title(f"G(n,m), n = {large:,}")
+    plot.phase_diagram(table, axes[0]).set_title(f"$G(n,m)$, $n$ = {large:,}")
     top = table[table.d == table.d.max()]
     reached = _multiple(top, "size").groupby(top.method, sort=False).mean()
     d = top.d.iloc[0]
@@ -90,13 +90,16 @@ def _phase_diagram(tables: Tables, axes: Sequence[Axes]) -> Text:
 
 def _collider(tables: Tables, axes: Sequence[Axes]) -> Text:
     table = tables["collider"]
-    plot.collider_success(table, axes[0])
+    sizes = [f"$n$ = {n:,} at $d$ = {d:g}" for d, n in table.groupby("d").n.first().items()]
+    plot.collider_success(table, axes[0]).set_title(f"The Collider in $G(n,m)$: {', '.join(sizes)}")
     edges = "; ".join(
         f"{_crossing(rows, 'connected')} at d = {d:g}, n = {rows.n.iloc[0]:,}"
         for d, rows in table.groupby("d")
     )
     return Text(
-        "Theorem 1: below n ln d / d, any two k-sets are joined by hops of at most 20 d.",
+        "Theorem 1: below n ln d / d, any two k-sets are joined by a path of k-sets, in which each "
+        "hop changes at most 20 d vertices. The Collider is the paper's way to find one: "
+        "both sets swap a few members so as to gain a common vertex, until they meet.",
         "The two sets came from independent Metropolis chains, cooled slowly until they met size "
         "k. They are not exactly uniform.",
         f"In units of n ln d / d, success falls below one half {edges}. The largest hop was "
@@ -109,10 +112,10 @@ def _shattering(tables: Tables, axes: Sequence[Axes]) -> Text:
     decay, cluster, d = tables["overlap_decay"], tables["cluster"], SHATTERING_DEGREE
     n = decay.n.iloc[0]
     plot.overlap_decay(decay, axes[0]).set_title(
-        f"A chain stays in its cluster: {d}-regular, n = {n:,}"
+        f"A chain stays in its cluster: {d}-regular, $n$ = {n:,}"
     )
     plot.cluster_entropy(cluster, axes[1]).set_title(
-        "One cluster holds a vanishing part of the sets"
+        "One cluster holds a vanishing fraction of the sets"
     )
     kept = decay.groupby("k").overlap.mean()
     below, above = round(BELOW * n), round(ABOVE * n)
@@ -140,20 +143,30 @@ def _shattering(tables: Tables, axes: Sequence[Axes]) -> Text:
 
 
 def _expansion(tables: Tables, axes: Sequence[Axes]) -> Text:
-    table = tables["expansion"]
-    plot.expansion(table, axes[0]).set_title(f"d = {table.d.iloc[0]:g}, n = {table.n.iloc[0]:,}")
-    whole = table[table.delta == 0]
+    whole, rigid = tables["expansion"], tables["rigidity"]
+    graph = f"$d$ = {whole.d.iloc[0]:g}, $n$ = {whole.n.iloc[0]:,}"
+    multiple = RIGID_PERCENT / 100
+    plot.expansion(whole, axes[0]).set_title(f"Theorem 3: a small set can grow ({graph})")
+    plot.rigidity(rigid, axes[1]).set_title(
+        rf"Theorem 4: at $k = {multiple:g}\, n \ln d / d$, growth costs members"
+    )
     growth = whole.gamma.groupby(_multiple(whole)).mean()
+    traded = rigid.groupby("delta").gamma.mean()
+    proved = pandas.concat([whole.optimal, rigid.optimal]).mean()
     return Text(
-        "Theorems 3 and 4: a set below n ln d / d can be expanded by a constant factor, and a set "
-        "above it cannot unless much of it is given up.",
+        "A set grows by γ if there is an independent set that is 1 + γ times as large and keeps "
+        "all but a fraction δ of it. Theorem 3: below n ln d / d, a set grows by a constant factor "
+        "and gives up nothing. It does so among its pure vertices, those with no neighbour in it. "
+        "Theorem 4: above that size, a set grows only if much of it is given up.",
         "The sets are planted. Each growth is the best found, and so a lower bound; "
-        f"{table.optimal.mean():.0%} were proved best.",
+        f"{proved:.0%} were proved best. The upper bound is where Ψ, the exponent of the expected "
+        "number of such larger sets, falls below zero.",
         f"Keeping the whole set, it grows by {growth.iloc[0]:.1%} at {growth.index[0]:.2f} n ln d "
-        f"/ d and by {growth.iloc[-1]:.1%} at {growth.index[-1]:.2f}.",
-        "The change is gradual at this degree. The range of Theorem 4 is empty below d = 2.4e7, "
-        "so the bounds drawn come from the exact exponent. Theorem 3 holds only for large enough "
-        "d: where its curve lies above the upper bound for delta = 0, this d is too small for it.",
+        f"/ d and by {growth.iloc[-1]:.1%} at {growth.index[-1]:.2f}. At {multiple:g} it grows by "
+        f"{traded.iloc[0]:.1%}, or by {traded.iloc[-1]:.1%} if {traded.index[-1]:.0%} may be "
+        "given up.",
+        "The change is gradual at this degree. The theorems' own formulas need far larger degrees, "
+        "Theorem 4 at least 24 million, and so they are not drawn.",
     )
 
 
@@ -182,8 +195,8 @@ def _trapping(tables: Tables, axes: Sequence[Axes]) -> Text:
         f"At density {BELOW:g} the median goes from {medians(BELOW)}. At {ABOVE:g} it goes from "
         f"{medians(ABOVE)}.",
         "This is only a lower bound on the time to escape: a chain that has lost a fifth is still "
-        "in its cluster, and usually falls back. This range of n fits an exponential but cannot "
-        "exclude a high power, and below n = 1000 a planted set is no longer a typical one.",
+        "in its cluster, and usually falls back. This range of n is too short to tell an "
+        "exponential from a power, and below n = 1000 a planted set is no longer a typical one.",
     )
 
 
@@ -200,7 +213,7 @@ def _recovery(tables: Tables, axes: Sequence[Axes]) -> Text:
         "graph's lowest eigenvector. No fast method is known to find it below that as n grows.",
         "Each graph is regular, so that the degrees give nothing away. solve was given only the "
         "edges, and work in proportion to their number.",
-        f"At n = {n:,} the mean part found passes one half {onset}. At density "
+        f"At n = {n:,} the mean fraction found passes one half {onset}. At density "
         f"{found.index[0] / n:g} it is {found.iloc[0]:.0%}.",
         "A failure shows only that this search fails. The threshold is that of large n, and in "
         "small graphs the change is gradual.",
@@ -210,19 +223,20 @@ def _recovery(tables: Tables, axes: Sequence[Axes]) -> Text:
 def _counts(tables: Tables, axes: Sequence[Axes]) -> Text:
     counts = tables["counts"]
     counts = counts.assign(k=counts.k.fillna(counts["options.k"]))
-    plot.typical_counts(counts, axes[0]).set_title("Sets of size 0.4 n, d = 3")
-    plot.isolated_vertices(tables["isolated"], axes[1]).set_title("Isolated vertices, d = 3")
+    plot.typical_counts(counts, axes[0]).set_title("Sets of size $0.4\\,n$, $d$ = 3")
+    plot.isolated_vertices(tables["isolated"], axes[1]).set_title("Isolated vertices, $d$ = 3")
     excess = counts.log_count - theory.log_expected_count(counts.n, counts.m, counts.k)
     uniform = counts.model == "gnm"
     return Text(
         "Corollary 6: the typical count is exponentially below its mean. Theorem 8: the planted "
-        "model is still within a factor exp(n T) of the uniform one.",
+        "model is still within a factor exp(n T) of the uniform one, which draws a graph and "
+        "then one of its k-sets. T is a constant that vanishes as d grows.",
         "All counts are exact. A graph's probability in the planted model, over that in G(n,m), "
         "is its count over the mean count, which is what the upper panel shows.",
-        f"ln |S_k| less the log of its mean is {_ends(counts[uniform], excess[uniform], '.2f')} in "
+        f"The log of the count, less the log of its mean, is {_ends(counts[uniform], excess[uniform], '.2f')} in "
         f"G(n,m), and {_ends(counts[~uniform], excess[~uniform], '.2f')} in the planted model.",
         f"At d = 3 the paper's T is {float(theory.transfer_exponent(3)):.1f}, so Theorem 8 says "
-        "nothing here. It first says something near d = 1.2e4.",
+        "nothing here. It first says something near d = 12,000.",
     )
 
 
@@ -230,7 +244,7 @@ FIGURES = [
     Figure("phase_diagram", "What algorithms reach", ("phase_diagram",), 1, _phase_diagram),
     Figure("collider", "Connectivity", ("collider",), 1, _collider),
     Figure("shattering", "Shattering", ("overlap_decay", "cluster"), 2, _shattering),
-    Figure("expansion", "Expansion", ("expansion",), 1, _expansion),
+    Figure("expansion", "Expansion", ("expansion", "rigidity"), 2, _expansion),
     Figure("trapping", "Trapping", ("escape",), 1, _trapping),
     Figure("recovery", "Recovering a planted set", ("recovery",), 1, _recovery),
     Figure("counts", "Typical counts and the planted model", ("counts", "isolated"), 2, _counts),

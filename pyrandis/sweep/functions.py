@@ -141,8 +141,11 @@ class _Steady(_Complete):
 
     def reducer_override(self, value: Any) -> Any:
         reduced = super().reducer_override(value)
-        if reduced is NotImplemented or not isinstance(value, type):
+        if not isinstance(value, type) or reduced is NotImplemented or len(reduced) == 2:
             return reduced
-        # A class that goes by value is given a random id.
+        # A class that goes by value has a state, and is given a random id.
         arguments = [x for x in reduced[1] if not re.fullmatch("[0-9a-f]{32}", str(x))]
-        return reduced[0], tuple(arguments), *reduced[2:]
+        # From Python 3.13 it also knows the line on which it begins.
+        members, *rest = reduced[2]
+        state = {name: x for name, x in members.items() if name != "__firstlineno__"}, *rest
+        return reduced[0], tuple(arguments), state, *reduced[3:]

@@ -19,7 +19,7 @@ from ..gibbs.beliefs import belief_propagation
 from ..gibbs.mixing import has_settled, mixing_time
 from ..graph import Graph
 from ..graph.labels import Indices
-from ..problems import Problem
+from ..search.problems import Problem
 from .timing import time_to_solution
 
 Result: TypeAlias = dict[str, Any]

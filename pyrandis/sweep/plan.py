@@ -91,8 +91,9 @@ class Plan:
                     f"options.{name} is not an option of {self.name}; it takes "
                     f"{', '.join(names) or 'none'}"
                 )
-            for value in values if self.code is None else ():
-                _checked(f"options.{name}", value, _OPTION_CHECKS.get(name, natural))
+            if self.code is None:
+                for value in values:
+                    _checked(f"options.{name}", value, _OPTION_CHECKS.get(name, natural))
         for p in parameters:
             if p.name in names and p.default is p.empty and p.name not in self.options:
                 raise ValueError(f"options.{p.name} is missing, and {self.name} needs it")

@@ -16,8 +16,8 @@ import pytest
 from oracles import edge_set
 
 import pyrandis as ri
-from pyrandis.formats import splitting
 from pyrandis.formats.files import Hints
+from pyrandis.formats.tables import splitting
 
 CASES = Path(__file__).parents[1] / "data/cases"
 

@@ -11,8 +11,8 @@ import pytest
 
 import pyrandis as ri
 from pyrandis.formats.files import Hints
-from pyrandis.formats.shots import parse_shots
-from pyrandis.formats.solutions import parse_solution
+from pyrandis.formats.sets.reading import parse_solution
+from pyrandis.formats.sets.shots import parse_shots
 
 MUTATIONS = int(os.environ.get("PYRANDIS_MUTATIONS", 200))
 PIECES = [*'\n\n\r\t ,,;:|"#%-0011c.[]{}<>\0é', "9" * 30, "1e9", "group", "count", "nan", "\n\n"]

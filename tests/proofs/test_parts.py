@@ -120,7 +120,7 @@ def test_resumed_proofs(tmp_path, pool):
         (graph, problem, best), done = case(seed), []
         while (found := attempt(graph, tmp_path / str(seed), problem)).stopped == "interrupt":
             assert found.lower_bound <= best <= found.upper_bound
-            done.append(found.part_proved)
+            done.append(found.fraction_proved)
         assert (found.weight, found.optimal) == (best, True), seed
         assert done == sorted(done)
         interruptions += len(done)
@@ -217,7 +217,7 @@ def test_each_hard_component_has_its_own_tree(tmp_path, monkeypatch):
 def test_graphs_without_edges(tmp_path, problem, n):
     sizes = {"independent-set": n, "clique": min(n, 1), "cover": 0}
     found = ri.prove(ri.Graph([], n), tmp_path, problem=problem)
-    assert (found.size, found.optimal, found.part_proved) == (sizes[problem], True, 1)
+    assert (found.size, found.optimal, found.fraction_proved) == (sizes[problem], True, 1)
 
 
 def test_another_proofs_folder_is_refused_and_left_alone(tmp_path):

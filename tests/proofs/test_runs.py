@@ -40,7 +40,7 @@ def test_it_goes_on_after_ctrl_c_and_a_kill(prove, tmp_path, best):
                 "interrupt",
                 False,
             )
-            assert 0 < found["part_proved"] < 1
+            assert 0 < found["fraction_proved"] < 1
             assert found["seconds_to_prove"] > 0
     found = json.loads(subprocess.check_output(prove))
     assert (found["size"], found["optimal"]) == (best, True)

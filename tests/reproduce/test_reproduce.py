@@ -12,6 +12,7 @@ def test_quick_report(command):
     assert re.findall(r'src="(.{15})', page) == ["data:image/png;"] * 7
     assert not re.search(r"\b(nan|inf)\b", re.sub(r'src="[^"]*"', "", page))
     assert len(list(Path("out").glob("*.png"))) == 7
+    assert [path.read_bytes()[:5] for path in Path("out").glob("*.pdf")] == [b"%PDF-"] * 7
 
     collider = pandas.read_csv("out/collider.csv")
     assert f"The largest hop was {collider.largest_hop.max()}." in page

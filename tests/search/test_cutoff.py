@@ -71,7 +71,11 @@ def test_a_cutoff_saves_work():
     graph = ri.gnp(170, 0.12, seed=1)
     best = ri.solve(graph, method="exact", **ONE)
     refuted = ri.solve(graph, method="exact", cutoff=best.size + 5, **ONE)
-    assert (refuted.stopped, refuted.part_proved, refuted.seconds_to_prove) == ("cutoff", 1, None)
+    assert (refuted.stopped, refuted.fraction_proved, refuted.seconds_to_prove) == (
+        "cutoff",
+        1,
+        None,
+    )
     assert 4 * sum(x["work"] for x in refuted.steps) < sum(x["work"] for x in best.steps)
 
 
@@ -111,5 +115,5 @@ def test_a_run_that_stops_short_says_how_far_it_came():
     needed = sum(x["work"] for x in ri.solve(graph, method="exact", **ONE).steps)
     short = ri.solve(graph, effort=0.1, **ONE)
     [branch] = (step for step in short.steps if step["name"] == "branch")
-    assert 0.5 < branch["work"] / short.part_proved / needed < 2
-    assert short.seconds_to_prove == pytest.approx(branch["seconds"] / short.part_proved)
+    assert 0.5 < branch["work"] / short.fraction_proved / needed < 2
+    assert short.seconds_to_prove == pytest.approx(branch["seconds"] / short.fraction_proved)

@@ -141,7 +141,7 @@ def test_one_odd_weight_costs_nothing():
 def test_a_step_can_be_switched_off(monkeypatch):
     graph = ri.gnm(1000, d=10, seed=1)
     assert "peeling" in names(ri.solve(graph, effort=0.05, **ONE))
-    monkeypatch.setitem(ri.search._parameters, "peeling", 0)
+    monkeypatch.setitem(ri.search.solving._parameters, "peeling", 0)
     assert "peeling" not in names(ri.solve(graph, effort=0.05, **ONE))
 
 

@@ -81,7 +81,7 @@ def test_the_proof_on_a_core_against_integer_programming():
         best, words = integer_program(graph, weights), weights.astype(np.uint64)
         optimum = ri.solve(graph, weights=weights, method="exact").vertices.tolist()
         for start in ([], optimum[1:], optimum):
-            turns = [("dual", 1e9), ("core-proof", 1e10)]
+            turns = [("dual", 1e9), ("priced-proof", 1e10)]
             _, before = _core.run_steps(graph._adjacency, words, turns[:1], start, 1, seed)
             found, bound = _core.run_steps(graph._adjacency, words, turns, start, 1, seed)
             assert independent(graph, found)

@@ -24,7 +24,8 @@ namespace detail {
         for (std::size_t place = order.size(); place-- > 0;) {
             std::int32_t greatest = 0;
             for (const std::int32_t key : keys) greatest = std::max(greatest, key);
-            const Vertex v = order[place] = edge - 1 - greatest % edge;
+            const Vertex v = edge - 1 - greatest % edge;
+            order[place] = v;
             keys[v] = -1;
             for (std::size_t first = 0; first < keys.size(); first += 32) {
                 const auto neighbors =

@@ -142,6 +142,9 @@ inline Graph from_edges(std::uint64_t n, Buffer<Edge> edges, const Control& cont
     return from_lower_rows(lower, control);
 }
 
+/// Below this density a complement takes too much more memory than the graph.
+inline constexpr double affordable_density = 0.1;
+
 inline Graph complement(const Graph& graph, Budget& budget) {
     const std::uint64_t n = graph.n();
     const std::uint64_t m = n * (n - 1) / 2 - graph.m();

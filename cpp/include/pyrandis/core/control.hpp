@@ -39,7 +39,7 @@ void unless_cut_short(Body body) try {
 struct Control {
     std::atomic<bool> stop{false};
     std::atomic<double> progress{0};  ///< The fraction done, as far as it is known.
-    std::atomic<double> part_proved{
+    std::atomic<double> fraction_proved{
         0};                      ///< A guess at how much of a search tree is done. It only rises.
     std::optional<Wide> target;  ///< A value that ends the call.
     /// The seconds or work after which a thread first finished the call, as by reaching the target.
@@ -84,17 +84,17 @@ class alignas(64) Budget {
     [[nodiscard]] bool timed() const { return timed_; }
     [[nodiscard]] Control& control() const { return *control_; }
 
-    /// The part of the allowance that is gone, from 0 to 1.
+    /// The fraction of the allowance that is gone, from 0 to 1.
     [[nodiscard]] double fraction() const {
         return used_ >= end_ ? 1 : (used_ - begin_) / (end_ - begin_);
     }
 
-    /// An allowance of the given part of what is left. `lend` it, or `settle` it afterwards.
-    Budget share(double part) {
+    /// An allowance of the given fraction of what is left. `lend` it, or `settle` it afterwards.
+    Budget share(double fraction) {
         read();
         Budget result = *this;
         result.begin_ = used_;
-        result.end_ = used_ + part * (end_ - used_);
+        result.end_ = used_ + fraction * (end_ - used_);
         return result;
     }
 

@@ -75,7 +75,8 @@ struct Degeneracy {
         DegreeOrder remaining(graph);
         later.offsets.resize(graph.n() + 1);
         for (Vertex place = graph.n(); place-- > 0;) {
-            const Vertex v = order[place] = remaining[0];
+            const Vertex v = remaining[0];
+            order[place] = v;
             later.offsets[v + 1] = remaining.degree(v);
             budget.spend_or_throw(remaining.remove(v));
         }

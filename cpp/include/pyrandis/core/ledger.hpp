@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "pyrandis/core/weight.hpp"
+#include "pyrandis/core/wide.hpp"
 
 namespace pyrandis {
 

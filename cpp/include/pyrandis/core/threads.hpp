@@ -17,6 +17,7 @@ namespace pyrandis {
 /// first exception among them.
 [[gnu::noinline]] inline void run_threads(unsigned count,
                                           const std::function<void(unsigned)>& body) {
+    if (count == 1) return body(0);
     enum class Gate : std::uint8_t { closed, open, cancelled };
     std::atomic<Gate> gate{Gate::closed};
     std::vector<std::exception_ptr> errors(count);

@@ -1,4 +1,4 @@
-// The front of a sweep: the vertices passed that have a neighbour still to come.
+// The front of a transfer: the vertices passed that have a neighbour still to come.
 #pragma once
 
 #include "pyrandis/core/graph.hpp"
@@ -28,20 +28,20 @@ class Front {
         constexpr float loss_per_neighbor = 0.25;  // Nearly exact for paths and small cliques.
         for (const Vertex v : members_) {
             const float own = nodes_[v].inverse;
-            float share = 0;
+            float portion = 0;
             for (const Vertex u : graph_->neighbors(v))
-                share += std::min(own, nodes_[u].inverse_ahead);
-            nodes_[v].share = share;
+                portion += std::min(own, nodes_[u].inverse_ahead);
+            nodes_[v].portion = portion;
         }
         float bits = 0;
         for (const Vertex v : members_) {
             float beside = 0;
             for (const Vertex u : graph_->neighbors(v)) {
                 // An edge costs little unless both its ends are needed.
-                const float both = nodes_[u].share * nodes_[v].share;
+                const float both = nodes_[u].portion * nodes_[v].portion;
                 beside += both * both;
             }
-            bits += nodes_[v].share / (1 + loss_per_neighbor * beside);
+            bits += nodes_[v].portion / (1 + loss_per_neighbor * beside);
         }
         // Between powers of 2, a parabola is close enough.
         const int whole = std::min(static_cast<int>(bits), 62);
@@ -56,7 +56,7 @@ class Front {
         Vertex place = no_vertex;
         float inverse = 0;        ///< Of `across`, or 0.
         float inverse_ahead = 0;  ///< The same, but 0 once passed.
-        float share = 0;          ///< 0 outside the front.
+        float portion = 0;        ///< 0 outside the front.
     };
 
     void set_across(Vertex v, Vertex across) {
@@ -74,7 +74,7 @@ class Front {
         members_[node.place] = members_.back();
         members_.pop_back();
         node.place = no_vertex;
-        node.share = 0;
+        node.portion = 0;
     }
 
     const Graph* graph_;

@@ -39,7 +39,10 @@ class OrderSearch {
             if (other_cost - cost > -temperature * portable::log(random_.uniform())) continue;
             cost = other_cost;
             order = std::move(other);
-            if (cost < best_cost) std::tie(best, best_cost) = std::tie(order, cost);
+            if (cost < best_cost) {
+                best = order;
+                best_cost = cost;
+            }
         }
         return best;
     }

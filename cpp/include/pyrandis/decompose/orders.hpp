@@ -44,7 +44,7 @@ inline Vertices min_degree_order(const Graph& graph, Budget& budget) {
 }
 
 /// Breadth first from a far end of a connected graph, which suits strips and lattices.
-inline Vertices sweep_order(const Graph& graph) {
+inline Vertices breadth_first_order(const Graph& graph) {
     Vertices order{0};
     for (int pass = 0; pass < 2; ++pass) {
         order = {order.back()};

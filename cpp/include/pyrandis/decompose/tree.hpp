@@ -51,7 +51,8 @@ class EliminationTree {
             const double size = table_sizes_.emplace_back(estimate_states(i, random));
             total += size * (children[i].size() > 1 ? 2 : 1);
             largest_table = std::max(largest_table, size);
-            peak = std::max(peak, held += size);
+            held += size;
+            peak = std::max(peak, held);
             for (const Vertex child : children[i]) held -= table_sizes_[child];
         }
         entries = total;
@@ -103,7 +104,8 @@ class EliminationTree {
             for (auto& [state, weight] : probes) {
                 if ((state & neighbors) != 0) continue;
                 weight *= 2;
-                state |= ((coins >>= 1) & 1) << j;
+                coins >>= 1;
+                state |= (coins & 1) << j;
             }
         }
         double total = 0;
@@ -156,7 +158,7 @@ inline EliminationTree best_simple_tree(const Graph& graph, Budget& budget) {
     constexpr std::size_t narrow_enough = 3;
     EliminationTree best(graph, min_degree_order(graph, budget), budget);
     if (best.width <= narrow_enough && best.usable()) return best;
-    for (const Vertices& order : {all_vertices(graph), sweep_order(graph)})
+    for (const Vertices& order : {all_vertices(graph), breadth_first_order(graph)})
         best.improve({graph, order, budget});
     return best;
 }

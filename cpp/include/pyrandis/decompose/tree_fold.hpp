@@ -3,7 +3,7 @@
 
 #include "pyrandis/core/threads.hpp"
 #include "pyrandis/decompose/algebra.hpp"
-#include "pyrandis/decompose/layout.hpp"
+#include "pyrandis/decompose/table_index.hpp"
 
 namespace pyrandis::detail {
 
@@ -27,7 +27,7 @@ class TreeFold {
         std::vector<Value> roots;
         for (Vertex rank = 0; rank < waiting_.size(); ++rank) {
             Table table = make_table(rank);
-            for (const Table& child : waiting_[rank]) bytes_ -= bytes_of(child.layout);
+            for (const Table& child : waiting_[rank]) bytes_ -= bytes_of(child.index);
             release(waiting_[rank]);
             if (tree_.separator(rank).empty())
                 roots.push_back(table.values[0]);
@@ -38,8 +38,8 @@ class TreeFold {
     }
 
   private:
-    using State = TableLayout::State;
-    using Late = TableLayout::Late;
+    using State = TableIndex::State;
+    using Late = TableIndex::Late;
 
     /// Longer rows are searched for less often, and their look-ups leave the cache.
     static constexpr int most_late_bits = 9;
@@ -48,7 +48,7 @@ class TreeFold {
 
     struct Table {
         Vertex rank;
-        TableLayout layout;
+        TableIndex index;
         Buffer<Value> values{};
         std::size_t factors = 1;  ///< How many children's tables it is the product of.
     };
@@ -66,31 +66,31 @@ class TreeFold {
         }
     };
 
-    [[nodiscard]] double bytes_of(const TableLayout& layout) const {
-        return static_cast<double>(layout.size()) * bytes_per_value(algebra_) +
-               static_cast<double>(layout.rows().size() * sizeof(TableLayout::Row));
+    [[nodiscard]] double bytes_of(const TableIndex& index) const {
+        return static_cast<double>(index.size()) * bytes_per_value(algebra_) +
+               static_cast<double>(index.rows().size() * sizeof(TableIndex::Row));
     }
 
     Table make_table(Vertex rank) {
         const double most =
             std::min((options_.memory_limit - bytes_) / bytes_per_value(algebra_), 4e9);
-        Table table{rank, TableLayout(tree_, rank, late_bits_, most)};
-        const TableLayout& layout = table.layout;
-        bytes_ += bytes_of(layout);
-        if (bytes_ > options_.memory_limit || static_cast<double>(layout.size()) > most)
+        Table table{rank, TableIndex(tree_, rank, late_bits_, most)};
+        const TableIndex& index = table.index;
+        bytes_ += bytes_of(index);
+        if (bytes_ > options_.memory_limit || static_cast<double>(index.size()) > most)
             refuse_tables("more than", bytes_, options_.memory_limit);
-        table.values.resize(layout.size());
+        table.values.resize(index.size());
 
         // The products of the small children repeat, and a circuit then shares them.
         std::ranges::sort(waiting_[rank], {}, [](const Table& child) {
-            return std::pair(child.layout.size(), child.rank);
+            return std::pair(child.index.size(), child.rank);
         });
         children_.clear();
         for (const Table& child : waiting_[rank]) children_.push_back(relate(table, child));
 
-        const std::size_t jobs = 1 + layout.size() / entries_per_job;
+        const std::size_t jobs = 1 + index.size() / entries_per_job;
         const auto job = [&](std::size_t i) {
-            const std::size_t count = layout.rows().size();
+            const std::size_t count = index.rows().size();
             run_kernel<Algebra>([&] { fill(table, count * i / jobs, count * (i + 1) / jobs); });
         };
         if (jobs > 1 && options_.threads > 1) {
@@ -101,14 +101,14 @@ class TreeFold {
             return table;
         }
         for (std::size_t i = 0; i < jobs; ++i) {
-            budget_.spend_or_throw(100 + work_per_entry * children_.size() * layout.size() / jobs);
+            budget_.spend_or_throw(100 + work_per_entry * children_.size() * index.size() / jobs);
             job(i);
         }
         return table;
     }
 
     [[nodiscard]] Child relate(const Table& parent, const Table& table) const {
-        Child child{&table, {}, std::vector<Late>(std::size_t{1} << parent.layout.late_bits())};
+        Child child{&table, {}, std::vector<Late>(std::size_t{1} << parent.index.late_bits())};
         const auto separator = tree_.separator(parent.rank);
         const auto own = tree_.separator(table.rank);
         for (std::size_t j = 0, place = 1; j < separator.size() && place < own.size(); ++j) {
@@ -116,25 +116,25 @@ class TreeFold {
         }
         for (std::size_t late = 0; late < child.lates.size(); ++late)
             child.lates[late] =
-                table.layout.late(child.project(parent.layout.state(0, static_cast<Late>(late))));
+                table.index.late(child.project(parent.index.state(0, static_cast<Late>(late))));
         return child;
     }
 
     void fill(Table& table, std::size_t first_row, std::size_t end_row) {
-        const TableLayout& layout = table.layout;
+        const TableIndex& index = table.index;
         std::vector<std::size_t> last_found(children_.size());
-        std::vector<Value> with(std::size_t{1} << layout.late_bits());
-        for (const TableLayout::Row& row :
-             std::span(layout.rows()).subspan(first_row, end_row - first_row)) {
+        std::vector<Value> with(std::size_t{1} << index.late_bits());
+        for (const TableIndex::Row& row :
+             std::span(index.rows()).subspan(first_row, end_row - first_row)) {
             Value* const values = &table.values[row.start];
-            multiply_children(row.early, 0, layout.lates(row.blocked), values, last_found);
-            if ((row.early & layout.own()) != 0) continue;
-            const auto lates = layout.lates(row.blocked | layout.late(layout.own()));
+            multiply_children(row.early, 0, index.lates(row.blocked), values, last_found);
+            if ((row.early & index.own()) != 0) continue;
+            const auto lates = index.lates(row.blocked | index.late(index.own()));
             multiply_children(row.early, 1, lates, with.data(), last_found);
-            const Late* const places = layout.places(row.blocked);
+            const Late* const places = index.places(row.blocked);
             for (std::size_t i = 0; i < lates.size(); ++i) {
                 Value& value = values[places[lates[i]]];
-                value = decide(table.rank, layout.state(row.early, lates[i]), value, with[i]);
+                value = decide(table.rank, index.state(row.early, lates[i]), value, with[i]);
             }
         }
     }
@@ -152,12 +152,12 @@ class TreeFold {
         if (children_.empty()) std::fill_n(products, lates.size(), algebra_.one());
         for (std::size_t c = 0; c < children_.size(); ++c) {
             const Child& child = children_[c];
-            const TableLayout& layout = child.table->layout;
+            const TableIndex& index = child.table->index;
             const State state = child.project(early) | chosen;
-            const TableLayout::Row& row =
-                layout.rows()[last_found[c] = layout.find(state, last_found[c])];
+            const TableIndex::Row& row =
+                index.rows()[last_found[c] = index.find(state, last_found[c])];
             const Value* const values = &child.table->values[row.start];
-            const Late* const places = layout.places(row.blocked) + layout.late(state);
+            const Late* const places = index.places(row.blocked) + index.late(state);
             for (std::size_t i = 0; i < lates.size(); ++i) {
                 const Value& value = values[places[child.lates[lates[i]]]];
                 products[i] = c == 0 ? value : algebra_.product(products[i], value);
@@ -179,7 +179,7 @@ class TreeFold {
             for (std::size_t i = 0; i < table.values.size(); ++i)
                 table.values[i] = algebra_.product(other->values[i], table.values[i]);
             table.factors *= 2;
-            bytes_ -= bytes_of(other->layout);
+            bytes_ -= bytes_of(other->index);
             siblings.erase(other);
             back = 0;
         }

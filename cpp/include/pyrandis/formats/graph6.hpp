@@ -50,7 +50,8 @@ inline Listing read_graph6(std::string_view line, const Control& control) {
     detail::SixBits bits(line.substr(sparse ? 1 : 0));
     Listing listing;
     listing.first_id = 0;
-    const std::uint64_t n = listing.n = bits.read_n();
+    const std::uint64_t n = bits.read_n();
+    listing.n = n;
     if (sparse) {
         const auto width = static_cast<unsigned>(std::bit_width(std::max<std::uint64_t>(n, 1) - 1));
         for (std::uint64_t v = 0; bits.remaining() > width;) {

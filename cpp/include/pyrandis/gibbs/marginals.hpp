@@ -1,8 +1,8 @@
 // The exact chance of each vertex to be in the set, under the laws that sample.hpp draws from.
 #pragma once
 
+#include "pyrandis/gibbs/count/law.hpp"
 #include "pyrandis/gibbs/degeneracy.hpp"
-#include "pyrandis/gibbs/law.hpp"
 
 namespace pyrandis {
 

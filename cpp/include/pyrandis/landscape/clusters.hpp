@@ -6,7 +6,7 @@
 #include <numeric>
 
 #include "pyrandis/core/random.hpp"
-#include "pyrandis/gibbs/enumerate.hpp"
+#include "pyrandis/gibbs/list/enumerate.hpp"
 
 namespace pyrandis {
 
@@ -44,7 +44,7 @@ class DisjointSets {
     }
 
     std::uint32_t find(std::uint32_t i) {
-        while (parents_[i] != i) i = parents_[i] = parents_[parents_[i]];
+        for (; parents_[i] != i; i = parents_[i]) parents_[i] = parents_[parents_[i]];
         return i;
     }
 
@@ -190,7 +190,10 @@ std::vector<Link> span_groups(std::span<const Set> sets, DisjointSets joined,
     while (true) {
         std::vector<std::uint32_t> groups(sets.size());
         std::vector<std::uint32_t> sizes(sets.size());
-        for (std::uint32_t i = 0; i < sets.size(); ++i) ++sizes[groups[i] = joined.find(i)];
+        for (std::uint32_t i = 0; i < sets.size(); ++i) {
+            groups[i] = joined.find(i);
+            ++sizes[groups[i]];
+        }
         const auto largest =
             static_cast<std::uint32_t>(std::ranges::max_element(sizes) - sizes.begin());
         if (sizes[largest] == sets.size()) return tree;

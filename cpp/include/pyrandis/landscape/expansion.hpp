@@ -60,7 +60,7 @@ class Expander {
     }
 
     /// Searches the sets that contain `kept`, and returns a bound on them.
-    std::int64_t complete(Vertices kept, double part) {
+    std::int64_t complete(Vertices kept, double fraction) {
         std::vector<std::int64_t> weights;
         for (const std::uint8_t blocked : closed_neighborhood(graph_, kept))
             weights.push_back(1 - blocked);
@@ -69,7 +69,7 @@ class Expander {
         Report report = turn_.report;
         report.elsewhere = std::ssize(kept);
         report.bound_elsewhere.reset();
-        turn_.with(report).lend(budget_.share(part),
+        turn_.with(report).lend(budget_.share(fraction),
                                 [&](const Turn& own) { stages_.search(pure, found, own); });
         const std::int64_t bound = std::ssize(kept) + found.upper_bound;
         kept.insert(kept.end(), found.vertices.begin(), found.vertices.end());
@@ -118,14 +118,17 @@ class Expander {
                 if (out != no_vertex) toggle(out);
                 if (out != v) toggle(v);
             }
-            if (size > best_size) std::tie(best, best_size) = std::tie(chosen, size);
+            if (size > best_size) {
+                best = chosen;
+                best_size = size;
+            }
         }
         return members(best);
     }
 
-    void prove(double part) {
+    void prove(double fraction) {
         if (!open() || graph_.n() > max_proof_vertices) return;
-        budget_.lend(budget_.share(part), [&](Budget& share) {
+        budget_.lend(budget_.share(fraction), [&](Budget& share) {
             with_width<2, max_proof_vertices / 64>(graph_.n(), [&]<class Set>(Set) {
                 const auto whole = BitGraph<Set>::of(graph_);
                 const auto matrix = whole.reordered();

@@ -100,7 +100,7 @@ class ClosePairs {
     }
 
     double reach_;
-    double widening_;  ///< As a part of the reach.
+    double widening_;  ///< As a fraction of the reach.
     Cubes cubes_;
     Buffer<Edge> edges_;
     Buffer<Edge> doubtful_;

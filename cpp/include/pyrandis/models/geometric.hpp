@@ -44,7 +44,7 @@ inline std::uint64_t check_king(std::uint64_t side, double filling) {
     return static_cast<std::uint64_t>(n);
 }
 
-/// A uniform part of the sites of a square lattice, adjacent if a king moves between them.
+/// A uniform fraction of the sites of a square lattice, adjacent if a king moves between them.
 inline Placed king(std::uint64_t side, double filling, std::uint64_t seed, const Control& control) {
     constexpr double past_the_diagonal = 1.5;
     const auto n = static_cast<Vertex>(check_king(side, filling));

@@ -69,7 +69,7 @@ class Overlaps {
     struct Cut {
         std::size_t axis = 0;
         double place = 0;
-        double pairs_left = 1;  ///< As a part of those before.
+        double pairs_left = 1;  ///< As a fraction of those before.
     };
 
     static double pairs_among(std::size_t count) { return static_cast<double>(count * count) / 2; }

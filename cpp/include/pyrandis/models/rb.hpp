@@ -15,7 +15,7 @@ namespace pyrandis {
 struct ModelRb {
     std::uint64_t groups;
     std::uint64_t size;
-    double p;             ///< The part of the pairs of two groups that a constraint forbids.
+    double p;             ///< The fraction of the pairs of two groups that a constraint forbids.
     bool forced = false;  ///< No constraint forbids a pair of a hidden set, one from each group.
     /// As in the machine-learning data sets: numbers are rounded down, there is one constraint
     /// less, and constraints on the same ordered pair of groups share no edge.

@@ -37,8 +37,10 @@ Bracket<Weight> max_clique(const Instance<Weight>& instance, const SolveOptions&
         return detail::run_clique_baseline(graph, options.method, turn);
     };
     const auto search = [&](Bracket<Weight>& best, const Turn& turn) {
-        options.baseline() ? detail::apply_greedy_rule(instance, best, turn, rule)
-                           : detail::search_from_start(instance, true, best, options, turn);
+        if (options.baseline())
+            detail::apply_greedy_rule(instance, best, turn, rule);
+        else
+            detail::search_from_start(instance, true, best, options, turn);
     };
     return detail::checked(instance, options, control, search,
                            [&](const Vertices& set) { return !find_gap(instance.graph, set); });

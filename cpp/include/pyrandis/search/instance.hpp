@@ -35,7 +35,7 @@ struct Instance {
                       : std::accumulate(weights.begin(), weights.end(), Weight{0});
     }
 
-    /// The mean distance of a weight from the mean, as a part of that.
+    /// The mean distance of a weight from the mean, as a fraction of that.
     [[nodiscard]] double spread() const {
         const double mean = static_cast<double>(total()) / graph.n();
         double sum = 0;

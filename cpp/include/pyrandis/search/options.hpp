@@ -44,7 +44,7 @@ struct SolveOptions {
         require(start.empty() || !baseline(), "start has no meaning for the greedy methods");
         control.target = target;
         control.finished_at = Budget::unlimited;
-        control.part_proved = 0;
+        control.fraction_proved = 0;
         control.ledger.clear();
         if (time_limit) return Budget::of_seconds(*time_limit, control);
         const bool unlimited = baseline() || method == Method::exact;

@@ -1,4 +1,4 @@
-// The constants of the schedule. Shares are parts of the budget that is left.
+// The constants of the schedule. Shares are fractions of the budget that is left.
 #pragma once
 
 #include <array>
@@ -24,13 +24,14 @@ inline constexpr auto default_parameters = std::to_array<Parameter>({
     {"leading_anneal", 0.6, "The long anneal's share, if it gained fastest in the last trial."},
     {"trailing_anneal", 0.25, "The same if not. More finds a better valley, and descends it less."},
     {"rounds", 8, "After the long anneal. More follow the gains better, and cut the turns short."},
-    {"memory", 0.6, "The part of its credit that a step keeps in each round. More reacts later."},
+    {"memory", 0.6,
+     "The fraction of its credit that a step keeps in each round. More reacts later."},
     {"idle_credit", 0.2, "That of a step that gains nothing. More lets it recover sooner."},
     {"finishing", 16, "The claim of a step that seems able to finish. More starves the others."},
     {"exact", 50, "That of the proof in the method exact. More delays the set that prunes best."},
     {"tickets", 96, "A proof's subtrees for each thread. More balance better, and cost more."},
     {"optimism", 4, "How much a proof is expected to speed up. More finishes and wastes more."},
-    {"even_weights", 0.06, "Weights that spread by less than this part are ignored at first."},
+    {"even_weights", 0.06, "Weights that spread by less than this fraction are ignored at first."},
     {"unweighted_share", 0.7, "For that search. More finds a larger set, and mends it less."},
     {"small_proof", 3e6, "The work of the first try at a small graph. More delays the reductions."},
     {"struction_share", 0.4, "For the kernel of a graph on which structions have put weights."},

@@ -14,9 +14,9 @@ struct Report {
     /// What it adds to a bound, if a bound on the part gives one on the whole.
     std::optional<Wide> bound_elsewhere = 0;
     Wide unit = 1;
-    Wide least_bound = 0;    ///< What a set may weigh that does not lie in the part.
-    double part_before = 0;  ///< Of the whole proof, before this one begins.
-    double part = 1;         ///< This one's own.
+    Wide least_bound = 0;        ///< What a set may weigh that does not lie in the part.
+    double fraction_before = 0;  ///< Of the whole proof, before this one begins.
+    double fraction = 1;         ///< This one's own.
 
     [[nodiscard]] Wide scaled(std::int64_t value) const { return unit * value; }
     /// Weights of 128 bits are never multiples of others.
@@ -34,16 +34,16 @@ struct Report {
     /// Tells that so much of the proof at hand is done.
     [[gnu::noinline]] void advance(double done, const Budget& budget) const {
         if (!bound_elsewhere) return;
-        std::atomic<double>& proved = budget.control().part_proved;
-        const double whole = std::min(part_before + part * done, 1.0);
+        std::atomic<double>& proved = budget.control().fraction_proved;
+        const double whole = std::min(fraction_before + fraction * done, 1.0);
         for (double known = proved; known < whole;) proved.compare_exchange_weak(known, whole);
     }
 
     /// For a proof that is one stretch of this one.
     [[nodiscard]] Report over(double begin, double length) const {
         Report report = *this;
-        report.part_before += part * begin;
-        report.part *= length;
+        report.fraction_before += fraction * begin;
+        report.fraction *= length;
         return report;
     }
 

@@ -14,9 +14,6 @@ inline bool nearly_complete(const Graph& graph, const SolveOptions& options) {
     return density(graph) > 1 - options.parameters["sparse"];
 }
 
-/// Below this density a complement takes too much more memory than the graph.
-inline constexpr double affordable_density = 0.1;
-
 /// Takes the candidate of the greatest key, until none is left.
 template <class Weight, class Key>
 Vertices greedy_clique(const Instance<Weight>& instance, Key key) {

@@ -8,7 +8,7 @@
 #include <memory>
 
 #include "pyrandis/search/bounds/dual.hpp"
-#include "pyrandis/search/exact/core_proof.hpp"
+#include "pyrandis/search/exact/priced_proof.hpp"
 #include "pyrandis/search/exact/prover.hpp"
 #include "pyrandis/search/exact/tree_search.hpp"
 #include "pyrandis/search/heuristics/anneal.hpp"
@@ -29,9 +29,9 @@ class Schedule {
     Schedule(State<Weight>& state, const Turn& turn)
         : state_(state), parameters_(state.parameters), turn_(turn) {
         // In the order of each round. The anneal starts afresh, and so is judged last.
-        enlist<PartitionSearch, Dual<Weight>, CoreProof<Weight>, TreeSearch<Weight>, Prover<Weight>,
-               BeliefSearch, LocalSearch, KickSearch<Weight>, PenaltySearch<Weight>, PeelingSearch,
-               ReducingSearch, RegionSearch<Weight>, Anneal<Weight>>();
+        enlist<PartitionSearch, Dual<Weight>, PricedProof<Weight>, TreeSearch<Weight>,
+               Prover<Weight>, BeliefSearch, LocalSearch, KickSearch<Weight>, PenaltySearch<Weight>,
+               PeelingSearch, ReducingSearch, RegionSearch<Weight>, Anneal<Weight>>();
     }
 
     /// If `exact`, the trials never end.

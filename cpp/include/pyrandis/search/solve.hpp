@@ -82,8 +82,10 @@ Bracket<Weight> solve(const Instance<Weight>& instance, const SolveOptions& opti
         return detail::run_baseline(graph, options.method, turn);
     };
     const auto search = [&](Bracket<Weight>& best, const Turn& turn) {
-        options.baseline() ? detail::apply_greedy_rule(instance, best, turn, rule)
-                           : detail::search_from_start(instance, false, best, options, turn);
+        if (options.baseline())
+            detail::apply_greedy_rule(instance, best, turn, rule);
+        else
+            detail::search_from_start(instance, false, best, options, turn);
     };
     return detail::checked(instance, options, control, search, [&](const Vertices& set) {
         return !find_conflict(instance.graph, set);

@@ -166,8 +166,10 @@ class Stages {
                     i == 0 ? best : min_degree_greedy(instance.graph, own.random, own.budget);
                 State<> state{instance, found, parameters, 1};
                 Schedule schedule(state, own);
-                for (std::int64_t before = -1; found.value > std::exchange(before, found.value);)
+                for (std::int64_t before = -1; found.value > before;) {
+                    before = found.value;
                     schedule.give("partition", state.passes(parameters["patience"]));
+                }
                 best.bound(found.upper_bound);
                 const bool just_below = state.vertices_short() < State<>::few_vertices;
                 best.improve(instance, std::move(found.vertices));

@@ -3,9 +3,9 @@
 
 #include <memory>
 
-#include "pyrandis/core/shape.hpp"
 #include "pyrandis/search/bounds/clique_dual.hpp"
 #include "pyrandis/search/parameters.hpp"
+#include "pyrandis/search/shape.hpp"
 
 namespace pyrandis {
 

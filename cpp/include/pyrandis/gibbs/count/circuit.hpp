@@ -95,7 +95,9 @@ class Circuit {
         auto end = static_cast<Id>(floor);
         for (std::size_t i = 0; i < numbers.size(); ++i) {
             if (numbers[i] == nothing) continue;
-            Gate& gate = gates_[numbers[i] = end++] = gates_[floor + i];
+            numbers[i] = end++;
+            Gate& gate = gates_[numbers[i]];
+            gate = gates_[floor + i];
             renumber(gate.first);
             renumber(gate.second);
         }

@@ -11,11 +11,8 @@ namespace pyrandis {
 /// large integers to run. Threads may share it.
 class Integers {
   public:
-    /// With the top bit set, `low` is the line of the program that gives the number.
-    struct Value {
-        std::uint64_t high;
-        std::uint64_t low;
-    };
+    /// If it is negative, `low` is the line of the program that gives the number.
+    using Value = Wide;
 
     enum class Operation : std::uint8_t { constant, sum, product };
 
@@ -34,22 +31,21 @@ class Integers {
 
     [[nodiscard]] const std::vector<Line>& program() const { return program_; }
 
-    static Value one() { return {0, 1}; }
+    static Value one() { return 1; }
 
     Value sum(Value a, Value b) {
-        const Value result{a.high + b.high + (a.low + b.low < a.low ? 1 : 0), a.low + b.low};
-        return ((a.high | b.high | result.high) & deferred) == 0 ? result
-                                                                 : defer(Operation::sum, a, b);
+        const Value result = a + b;
+        return (a.high | b.high | result.high) >= 0 ? result : defer(Operation::sum, a, b);
     }
 
     Value product(Value a, Value b) {
         if (a.high > b.high) std::swap(a, b);
-        Value result = multiply(a.low, b.low);
-        if (b.high == 0 && result.high < deferred) return result;
-        const Value carry = multiply(a.low, b.high);
-        const std::uint64_t parts = b.high | result.high | carry.low;
-        result.high += carry.low;
-        const bool fits = (a.high | carry.high) == 0 && (parts | result.high) < deferred;
+        const Value lower = Wide::product(a.low, b.low);
+        if ((a.high | b.high) == 0 && lower.high >= 0) return lower;
+        const Value upper = Wide::product(a.low, static_cast<std::uint64_t>(b.high));
+        const auto carried = static_cast<std::int64_t>(upper.low);
+        const Value result = lower + Wide(carried, 0);
+        const bool fits = (a.high | upper.high) == 0 && (lower.high | carried | result.high) >= 0;
         return fits ? result : defer(Operation::product, a, b);
     }
 
@@ -58,24 +54,12 @@ class Integers {
     /// The line that gives a value. Not while threads are at work.
     std::uint64_t line_of(Value a) {
         if (a.high == deferred) return a.low;
-        program_.push_back({Operation::constant, a.high, a.low});
+        program_.push_back({Operation::constant, static_cast<std::uint64_t>(a.high), a.low});
         return program_.size() - 1;
     }
 
   private:
-    static constexpr std::uint64_t deferred = std::uint64_t{1} << 63;
-
-    static Value multiply(std::uint64_t a, std::uint64_t b) {
-#ifdef __SIZEOF_INT128__
-        __extension__ const auto product = static_cast<unsigned __int128>(a) * b;
-        return {static_cast<std::uint64_t>(product >> 64), a * b};
-#else
-        constexpr std::uint64_t half = 0xffffffff;
-        const std::uint64_t middle = (a >> 32) * (b & half) + ((a & half) * (b & half) >> 32);
-        const std::uint64_t other = (a & half) * (b >> 32) + (middle & half);
-        return {(a >> 32) * (b >> 32) + (middle >> 32) + (other >> 32), a * b};
-#endif
-    }
+    static constexpr std::int64_t deferred = -1;
 
     [[gnu::noinline]] Value defer(Operation operation, Value a, Value b) {
         const std::scoped_lock lock(mutex_);

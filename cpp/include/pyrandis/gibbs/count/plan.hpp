@@ -1,10 +1,10 @@
-// Choosing how to go through the sets of a connected graph: by a tree, a sweep, branching or
+// Choosing how to go through the sets of a connected graph: by a tree, a transfer, branching or
 // suffixes.
 #pragma once
 
 #include "pyrandis/core/subgraph.hpp"
 #include "pyrandis/decompose/order_search.hpp"
-#include "pyrandis/decompose/sweep_orders.hpp"
+#include "pyrandis/decompose/transfer_orders.hpp"
 #include "pyrandis/decompose/tree.hpp"
 #include "pyrandis/gibbs/count/branching.hpp"
 #include "pyrandis/gibbs/count/suffixes.hpp"
@@ -63,7 +63,7 @@ inline void refuse_if_hopeless(const Graph& graph, double memory_limit, Budget& 
             Splitter().subgraph(graph.rows(), ball_around(graph, center, size), budget).graph;
         if (ball.n() < size) return;
         if (best_simple_tree(ball, budget).entries > most &&
-            best_sweep(ball, budget).entries > most &&
+            best_transfer(ball, budget).entries > most &&
             !Suffixes::last_resort(ball, memory_limit / Circuit::bytes_per_gate, budget.control()))
             refuse_plan(Budget::unlimited, memory_limit);
     }
@@ -87,13 +87,13 @@ inline EliminationTree searched(const Graph& graph, EliminationTree tree, Budget
 /// A connected graph, with whichever method promises the least work.
 class Plan {
   public:
-    enum class Method : std::uint8_t { tree, sweep, branching };
+    enum class Method : std::uint8_t { tree, transfer, branching };
 
     Subgraph part;
     Method method = Method::branching;
     double entries = 0;
     EliminationTree tree;
-    Sweep sweep;
+    Transfer transfer;
     std::optional<Suffixes>
         suffixes;  ///< In place of the method, if the graph is too wide for that.
 
@@ -132,25 +132,28 @@ class Plan {
         const double state_cost = kept ? 1 : 2;
         const double branching_cost = kept ? 1 : 4;
         // What a search for a better order may gain.
-        constexpr double sweep_gain = 4;
+        constexpr double transfer_gain = 4;
         constexpr double tree_gain = 30;
         const Graph& graph = part.graph;
 
-        sweep = best_sweep(graph, budget);
-        entries = sweep.entries;
-        double cost = entries > sweep_gain * most ? Budget::unlimited : state_cost * entries;
-        Method other = Method::sweep;
+        transfer = best_transfer(graph, budget);
+        entries = transfer.entries;
+        double cost = entries > transfer_gain * most ? Budget::unlimited : state_cost * entries;
+        Method other = Method::transfer;
         if (graph.n() <= max_bitset_capacity) {
             const double branchings = estimate_branchings(graph, budget.control());
             // Remembering components saves a factor that grows with the search, to about 20.
-            if (branching_cost * branchings < cost / sweep_gain && branchings < 20 * most_gates)
-                std::tie(other, cost, entries) =
-                    std::tuple(Method::branching, branching_cost * branchings, branchings / 20);
+            if (branching_cost * branchings < cost / transfer_gain &&
+                branchings < 20 * most_gates) {
+                other = Method::branching;
+                cost = branching_cost * branchings;
+                entries = branchings / 20;
+            }
         }
-        if (other == Method::sweep && graph.n() <= largest_searched &&
-            cost < sweep_gain * tree.entries) {
-            sweep.improve(SweepSearch(graph, sweep).run(budget));
-            entries = sweep.entries;
+        if (other == Method::transfer && graph.n() <= largest_searched &&
+            cost < transfer_gain * tree.entries) {
+            transfer.improve(TransferSearch(graph, transfer).run(budget));
+            entries = transfer.entries;
             cost = state_cost * entries;
         }
         if (tree.entries < tree_gain * std::min(cost, 10 * most))

@@ -87,7 +87,7 @@ class Suffixes {
 
     static std::optional<Suffixes> attempt(const Graph& graph, double pace, double most_states,
                                            const Control& control) {
-        for (const Vertices& order : {all_vertices(graph), sweep_order(graph)}) {
+        for (const Vertices& order : {all_vertices(graph), breadth_first_order(graph)}) {
             if (Suffixes states(order); states.explore(graph, pace, most_states, control))
                 return states;
         }

@@ -3,7 +3,7 @@
 
 #include <deque>
 
-#include "pyrandis/decompose/sweep_fold.hpp"
+#include "pyrandis/decompose/transfer_fold.hpp"
 #include "pyrandis/decompose/tree_fold.hpp"
 #include "pyrandis/gibbs/count/plan.hpp"
 
@@ -56,13 +56,13 @@ typename Algebra::Value fold_in_slices(const Graph& graph, const EliminationTree
                   fold_without(closed_neighborhood(graph, pivot)));
 }
 
-/// A sweep cannot be sliced, so if it does not fit the tree gets its turn.
+/// A transfer cannot be sliced, so if it does not fit the tree gets its turn.
 template <class Algebra>
 typename Algebra::Value fold_plan(const Plan& plan, Algebra& algebra, const FoldOptions& options,
                                   Budget& budget) {
     try {
-        if (plan.method == Plan::Method::sweep)
-            return SweepFold(plan.sweep, algebra, options, budget.control()).run();
+        if (plan.method == Plan::Method::transfer)
+            return TransferFold(plan.transfer, algebra, options, budget.control()).run();
     } catch (const OutOfReach&) {
         if (plan.tree.entries > entries_per_byte * options.memory_limit) throw;
     }
@@ -71,7 +71,7 @@ typename Algebra::Value fold_plan(const Plan& plan, Algebra& algebra, const Fold
 
 }  // namespace detail
 
-/// The components that have a tree or a sweep are held as plans, and the others as a circuit.
+/// The components that have a tree or a transfer are held as plans, and the others as a circuit.
 class Tables {
   public:
     /// Throws OutOfReach if the tables would not fit, as may any later call.

@@ -33,7 +33,10 @@ Weight clique_cover_bound(const Instance<Weight>& instance, Budget& budget) {
             if (++clique.adjacent < clique.size) continue;
             const std::pair own(std::min(instance.weight(v), instance.weight(clique.heaviest)),
                                 clique.size);
-            if (own > merit) std::tie(best, merit) = std::tie(index, own);
+            if (own > merit) {
+                best = index;
+                merit = own;
+            }
         }
         for (const Vertex index : met) cliques[index].adjacent = 0;
         if (best == no_vertex) {

@@ -66,8 +66,8 @@ class CliqueDual {
     }
 
   private:
-    // Temperatures are parts of the mean weight. A colder end gives a tighter bound if the passes
-    // suffice to follow it.
+    // Temperatures are fractions of the mean weight. A colder end gives a tighter bound if the
+    // passes suffice to follow it.
     static constexpr double hottest = 0.3;
     static constexpr double coldest = 0.0015;
     // Weights that spread by less than 1 / this are told apart only at a lower temperature.

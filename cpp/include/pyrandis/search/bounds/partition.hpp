@@ -81,7 +81,8 @@ class Partition {
                         best = other;
                 }
                 for (const Vertex u : graph_.neighbors(v)) adjacent[clique_of_[u]] = 0;
-                ++sizes_[clique_of_[v] = best];
+                clique_of_[v] = best;
+                ++sizes_[best];
                 emptied_ += sizes_[own] == 0 ? 1 : 0;
                 moved = moved || best != own;
             }

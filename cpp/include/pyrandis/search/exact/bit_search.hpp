@@ -2,7 +2,7 @@
 #pragma once
 
 #include "pyrandis/core/bit_graph.hpp"
-#include "pyrandis/core/cover.hpp"
+#include "pyrandis/search/bounds/unit_cover.hpp"
 #include "pyrandis/search/bounds/weighted_cover.hpp"
 #include "pyrandis/search/exact/lane_search.hpp"
 #include "pyrandis/search/exact/sharing.hpp"
@@ -64,12 +64,12 @@ class BitSearch {
     /// Searches among the candidates of a wider graph, with a set of this value already chosen.
     template <class Wider>
     static void run(const BitGraph<Wider>& wider, const Wider& candidates, Weight value,
-                    Goal<Weight>& goal, double part, Descent<Weight>& descent) {
+                    Goal<Weight>& goal, double fraction, Descent<Weight>& descent) {
         BitSearch search(wider.template induced<Set>(candidates).reordered(descent.weights),
                          descent);
         descent.budget.spend((descent.weights.empty() ? 1 : 2) * wider.names.size() *
                              candidates.size());
-        search.search(search.bits_.graph.all(), value, goal, part, false);
+        search.search(search.bits_.graph.all(), value, goal, fraction, false);
     }
 
   private:
@@ -81,10 +81,11 @@ class BitSearch {
         bits_.weigh(descent.weights);
     }
 
-    void search(Set candidates, Weight value, Goal<Weight>& goal, double part, bool may_reorder) {
-        if (goal.is_grain(part)) {
-            return goal.claim(part, budget_, [&](Goal<Weight>& own) {
-                search(candidates, value, own, part, may_reorder);
+    void search(Set candidates, Weight value, Goal<Weight>& goal, double fraction,
+                bool may_reorder) {
+        if (goal.is_grain(fraction)) {
+            return goal.claim(fraction, budget_, [&](Goal<Weight>& own) {
+                search(candidates, value, own, fraction, may_reorder);
             });
         }
         if (value > goal.value) goal.record(descent_.chosen, value, budget_);
@@ -100,8 +101,8 @@ class BitSearch {
             return with_bitset<std::is_integral_v<Weight>>(
                 candidates.size(), [&]<class Narrow>(Narrow) {
                     if constexpr (Narrow::capacity <= Set::capacity)
-                        BitSearch<Narrow, Weight>::run(bits_.graph, candidates, value, goal, part,
-                                                       descent_);
+                        BitSearch<Narrow, Weight>::run(bits_.graph, candidates, value, goal,
+                                                       fraction, descent_);
                 });
         }
         if constexpr (std::is_integral_v<Weight>) {
@@ -109,17 +110,17 @@ class BitSearch {
                 LaneSearch::refutes(bits_.graph, candidates, branching, limit, budget_))
                 return;
         }
-        const double with_vertex = part_with_vertex(depth + 1, candidates.size());
-        for (const double whole = part; branching.any(); part *= 1 - with_vertex) {
+        const double with_vertex = fraction_with_vertex(depth + 1, candidates.size());
+        for (const double whole = fraction; branching.any(); fraction *= 1 - with_vertex) {
             const unsigned v = branching.last();
             branching.erase(v);
             candidates.erase(v);
             descent_.chosen.push_back(bits_.graph.names[v]);
             search(candidates - bits_.graph.adjacency[v],
                    value + (bits_.weights.empty() ? Weight{1} : bits_.weights[v]), goal,
-                   part * with_vertex, true);
+                   fraction * with_vertex, true);
             descent_.chosen.pop_back();
-            if (budget_.exhausted()) return goal.abandon(whole - part, budget_);
+            if (budget_.exhausted()) return goal.abandon(whole - fraction, budget_);
         }
     }
 

@@ -57,28 +57,28 @@ class Brancher {
           budget_(workspace.budget),
           credit_(instance.graph) {}
 
-    /// `part` estimates this tree as a part of the whole. If the budget ends, the goal keeps the
-    /// best set found.
-    void run(double part = 1) try {
+    /// `fraction` estimates this tree as a fraction of the whole. If the budget ends, the goal
+    /// keeps the best set found.
+    void run(double fraction = 1) try {
         graph_.list_vertices(graph_.touched);
         std::vector<Branch> pending;
-        double part_done = 0;
+        double fraction_done = 0;
         while (true) {
-            const Vertex v = visit(part);
-            if (budget_.exhausted()) return goal_.abandon(part_done, budget_);
+            const Vertex v = visit(fraction);
+            if (budget_.exhausted()) return goal_.abandon(fraction_done, budget_);
             if (v != no_vertex) {
                 const double depth = static_cast<double>(limit()) / workspace_.typical_weight;
-                const double with_vertex = part_with_vertex(depth + 1, graph_.n());
-                pending.push_back({graph_.checkpoint(), v, part * (1 - with_vertex)});
-                part *= with_vertex;
+                const double with_vertex = fraction_with_vertex(depth + 1, graph_.n());
+                pending.push_back({graph_.checkpoint(), v, fraction * (1 - with_vertex)});
+                fraction *= with_vertex;
                 graph_.take(v);
             } else if (pending.empty()) {
                 return;
             } else {
-                part_done += part;
+                fraction_done += fraction;
                 graph_.restore(pending.back().checkpoint);
                 graph_.remove(pending.back().vertex);
-                part = pending.back().part;
+                fraction = pending.back().fraction;
                 pending.pop_back();
             }
         }
@@ -91,7 +91,7 @@ class Brancher {
     struct Branch {
         typename Residual<Weight>::Checkpoint checkpoint;
         Vertex vertex;
-        double part;
+        double fraction;
     };
 
     static constexpr std::int64_t credit_per_node = 100;
@@ -100,7 +100,7 @@ class Brancher {
     static constexpr double relaxations_per_success = 2;
     static constexpr double relaxation_passes = 8;  ///< More prune more, and cost as much more.
     static constexpr double worth_ruling_out =
-        0.05;  ///< The part of the vertices that is a success.
+        0.05;  ///< The fraction of the vertices that is a success.
     /// From this mean degree on, a graph that earns no credit is better off in the bit search.
     static constexpr std::uint64_t dense_degree = 8;
 
@@ -108,16 +108,17 @@ class Brancher {
     [[nodiscard]] Weight limit() const { return goal_.floor - graph_.gained; }
 
     /// Deals with the current node, or returns the vertex to branch on.
-    Vertex visit(double part) {
+    Vertex visit(double fraction) {
         reduce();
         solve_small_components();
-        if (graph_.n() > 0 && (goal_.is_grain(part) || 2 * graph_.n() <= graph_.original_n())) {
-            delegate(part);
+        if (graph_.n() > 0 && (goal_.is_grain(fraction) || 2 * graph_.n() <= graph_.original_n())) {
+            delegate(fraction);
             return no_vertex;
         }
         if (relax()) return no_vertex;
         if (!graph_.touched.empty()) reducer_.reduce(budget_, [] { return false; });
-        if (graph_.n() > 0) return bounded_or_handed_over(part) ? no_vertex : branching_vertex();
+        if (graph_.n() > 0)
+            return bounded_or_handed_over(fraction) ? no_vertex : branching_vertex();
         offer({}, 0);
         return no_vertex;
     }
@@ -180,22 +181,25 @@ class Brancher {
     Part<Weight> remaining() { return graph_.part(splitter_, graph_.vertices(), budget_); }
 
     /// Continues on a compact copy.
-    void delegate(double part) {
+    void delegate(double fraction) {
         Goal<Weight> below = goal_.below(graph_.gained);
         const auto search = [&](Goal<Weight>& goal) {
             const Part<Weight> rest = remaining();
             Brancher inner(rest.instance(), goal, workspace_);
             inner.credit_ = credit_;
-            inner.run(part);
+            inner.run(fraction);
             // What happens under a ticket must not change the walk that all threads have in common.
             if (goal.walker == goal_.walker) credit_ = inner.credit_;
             if (goal.best) goal.best = rest.to_original(*goal.best);
         };
-        below.is_grain(part) ? below.claim(part, budget_, search) : search(below);
+        if (below.is_grain(fraction))
+            below.claim(fraction, budget_, search);
+        else
+            search(below);
         if (below.best) offer(*below.best, below.value);
     }
 
-    bool bounded_or_handed_over(double part) {
+    bool bounded_or_handed_over(double fraction) {
         order_by_degree();
         if (graph_.n() > max_bitset_capacity) {
             // On a dense graph this bound is weak, and its copy costs more than the branch.
@@ -223,7 +227,7 @@ class Brancher {
                 return bounded;
             Goal<Weight> below = goal_.below(graph_.gained);
             Descent<Weight> descent{graph_.weights(), workspace_.typical_weight, budget_};
-            BitSearch<Set, Weight>::run(matrix, all, 0, below, part, descent);
+            BitSearch<Set, Weight>::run(matrix, all, 0, below, fraction, descent);
             if (below.best) offer(*below.best, below.value);
             return true;
         });

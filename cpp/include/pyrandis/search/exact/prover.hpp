@@ -16,8 +16,9 @@ class Prover : public Step<Weight> {
     [[nodiscard]] double claim() const override {
         constexpr double on_trust = 0.1;  // Of all the work. More finishes more, and wastes more.
         // Only on a random graph is the estimate good enough to give up by.
-        if (part_done_ > 0 && state.looks_random() && work_to_finish() > state.work) return 0.05;
-        if (part_done_ > 0 || bound_is_near()) return 6;
+        if (fraction_done_ > 0 && state.looks_random() && work_to_finish() > state.work)
+            return 0.05;
+        if (fraction_done_ > 0 || bound_is_near()) return 6;
         const bool small = state.graph.n() <= max_bitset_capacity && state.made_of_cliques();
         return (small || state.few_candidates()) && least_work() < on_trust * state.work ? 3 : 0.05;
     }
@@ -26,8 +27,8 @@ class Prover : public Step<Weight> {
     [[nodiscard]] double least_work() const override { return state.passes(40) + next_turn_; }
 
     [[nodiscard]] double work_to_finish() const override {
-        if (part_done_ == 0) return Budget::unlimited;
-        return work_done_ * (1 - part_done_) / part_done_ / state.parameters["optimism"];
+        if (fraction_done_ == 0) return Budget::unlimited;
+        return work_done_ * (1 - fraction_done_) / fraction_done_ / state.parameters["optimism"];
     }
 
     void run(const Turn& turn) override;
@@ -36,11 +37,12 @@ class Prover : public Step<Weight> {
     void relax() {
         if (std::exchange(relaxing_, true)) return;
         floor_ = -1;
-        part_done_ = 0;
+        fraction_done_ = 0;
     }
 
   private:
-    /// A better set gives a smaller walk with other tickets. Past this part the old one is kept.
+    /// A better set gives a smaller walk with other tickets. Past this fraction the old one is
+    /// kept.
     static constexpr double worth_keeping = 0.2;
 
     using Step<Weight>::state;
@@ -56,7 +58,7 @@ class Prover : public Step<Weight> {
     Weight floor_ = -1;
     double typical_weight_ = 1;
     std::uint64_t first_ticket_ = 0;
-    double part_done_ = 0;  ///< A rough estimate, from 0 to 1.
+    double fraction_done_ = 0;  ///< A rough estimate, from 0 to 1.
     double work_done_ = 0;
     double next_turn_ = 0;
 };
@@ -67,16 +69,16 @@ void Prover<Weight>::run(const Turn& turn) {
     Bracket<Weight>& best = state.best;
     const unsigned threads = state.proof_threads;
     if (bound_is_near() && !state.few_candidates()) relax();  // Or the bit search is quicker.
-    if (floor_ != best.bar() && part_done_ < worth_keeping) {
+    if (floor_ != best.bar() && fraction_done_ < worth_keeping) {
         floor_ = best.bar();
         typical_weight_ = typical_weight(state.instance, best.vertices);
         first_ticket_ = 0;
-        work_done_ = part_done_ = 0;
+        work_done_ = fraction_done_ = 0;
     }
     const double work = turn.budget.work_left();
     work_done_ += work;
     Crew<Weight> crew{1 / (state.parameters["tickets"] * threads), first_ticket_, best.bar(),
-                      turn.report, part_done_};
+                      turn.report, fraction_done_};
     std::vector<Walker<Weight>> walkers;
     std::vector<Goal<Weight>> goals(threads);
     while (walkers.size() < threads) walkers.push_back({crew});
@@ -94,7 +96,7 @@ void Prover<Weight>::run(const Turn& turn) {
     const auto& last = *std::ranges::min_element(walkers, {}, &Walker<Weight>::ticket);
     next_turn_ = last.ticket == first_ticket_ ? 2 * work : work;
     first_ticket_ = last.ticket;
-    part_done_ = last.part_passed;
+    fraction_done_ = last.fraction_passed;
 }
 
 /// As Prover::run, without the cost of being able to share or resume the search. Sets that weigh no

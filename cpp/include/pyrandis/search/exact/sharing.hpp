@@ -11,30 +11,31 @@
 
 namespace pyrandis::detail {
 
-/// The guesses of `part_with_vertex` overrate the first subtrees, which does tickets no harm. On a
-/// random graph, the part that is truly left is the guess to this power.
+/// The guesses of `fraction_with_vertex` overrate the first subtrees, which does tickets no harm.
+/// On a random graph, the fraction that is truly left is the guess to this power.
 inline constexpr double overrating_power = 0.55;
 
 /// What the threads have in common.
 template <class Weight>
 struct Crew {
-    double grain;  ///< Subtrees estimated at this part of the whole, or less, get tickets.
+    double grain;  ///< Subtrees estimated at this fraction of the whole, or less, get tickets.
     std::atomic<std::uint64_t> next_ticket;
     Weight best_value;
     Report report;
-    double part_done;  ///< With what was done of the subtrees that a budget cut short.
+    double fraction_done;  ///< With what was done of the subtrees that a budget cut short.
     std::mutex mutex{};
 
     /// Returns the best value that any thread has offered.
     Weight offer(Weight value) {
         const std::scoped_lock lock(mutex);
-        return best_value = std::max(best_value, value);
+        best_value = std::max(best_value, value);
+        return best_value;
     }
 
-    void advance(double part, const Budget& budget) {
+    void advance(double fraction, const Budget& budget) {
         const std::scoped_lock lock(mutex);
-        part_done = std::min(part_done + part, 1.0);
-        report.advance(-std::expm1(overrating_power * std::log1p(-part_done)), budget);
+        fraction_done = std::min(fraction_done + fraction, 1.0);
+        report.advance(-std::expm1(overrating_power * std::log1p(-fraction_done)), budget);
     }
 };
 
@@ -44,7 +45,7 @@ struct Walker {
     Crew<Weight>& crew;
     std::uint64_t ticket = crew.next_ticket++;  ///< Its own first unfinished subtree.
     std::uint64_t passed = 0;
-    double part_passed = 0;
+    double fraction_passed = 0;
 };
 
 /// What is asked of a search: a set heavier than `floor`, the heavier the better.
@@ -70,33 +71,33 @@ struct Goal {
         if (crew != nullptr) crew->report.reach(crew->offer(weight + above), budget);
     }
 
-    [[nodiscard]] bool is_grain(double part) const {
-        return walker != nullptr && part <= crew->grain;
+    [[nodiscard]] bool is_grain(double fraction) const {
+        return walker != nullptr && fraction <= crew->grain;
     }
 
     /// Calls search(a goal of its own) if the next subtree is this thread's.
     template <class Search>
-    void claim(double part, Budget& budget, Search search) {
+    void claim(double fraction, Budget& budget, Search search) {
         if (walker->passed++ == walker->ticket) {
             Goal own{crew->offer(0) - above, nullptr, crew, above};
             search(own);
             if (own.best && own.value > value) record(std::move(*own.best), own.value, budget);
             if (budget.exhausted()) return;
-            crew->advance(part, budget);
+            crew->advance(fraction, budget);
             walker->ticket = crew->next_ticket++;
         }
-        walker->part_passed += part;
+        walker->fraction_passed += fraction;
     }
 
     /// For a search that its budget ended after so much of the whole tree.
-    void abandon(double part_done, const Budget& budget) const {
-        if (crew != nullptr && walker == nullptr) crew->advance(part_done, budget);
+    void abandon(double fraction_done, const Budget& budget) const {
+        if (crew != nullptr && walker == nullptr) crew->advance(fraction_done, budget);
     }
 };
 
-/// A guess at the part of a subtree that lies in the branch that takes a vertex, when a better set
-/// needs about so many of the candidates. A wrong guess costs balance, not correctness.
-inline double part_with_vertex(double needed, std::size_t candidates) {
+/// A guess at the fraction of a subtree that lies in the branch that takes a vertex, when a better
+/// set needs about so many of the candidates. A wrong guess costs balance, not correctness.
+inline double fraction_with_vertex(double needed, std::size_t candidates) {
     constexpr double discount = 0.7;  // The vertex branched on has a high degree.
     constexpr double least = 1e-3;
     return std::clamp(discount * needed / static_cast<double>(candidates), least, 0.5);

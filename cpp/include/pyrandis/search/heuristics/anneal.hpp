@@ -1,9 +1,9 @@
 // Simulated annealing. anneal/moves.hpp describes the states and the moves.
 #pragma once
 
+#include "pyrandis/search/heuristics/anneal/cooling.hpp"
 #include "pyrandis/search/heuristics/anneal/dense.hpp"
-#include "pyrandis/search/heuristics/anneal/population.hpp"
-#include "pyrandis/search/heuristics/anneal/schedule.hpp"
+#include "pyrandis/search/heuristics/anneal/replicas.hpp"
 #include "pyrandis/search/heuristics/anneal/sparse.hpp"
 #include "pyrandis/search/heuristics/weighted_anneal.hpp"
 #include "pyrandis/search/step.hpp"
@@ -74,8 +74,8 @@ Vertices cool(Spins& state, const Cooling& schedule, const Bracket<>& start, con
 
 /// The best of one anneal for each thread, each on a state from make_state(budget).
 template <class MakeState>
-Vertices cool_replicas(const Graph& graph, const Bracket<>& start, const Cooling& schedule,
-                       const Turn& turn, MakeState make_state) {
+Vertices cool_on_each_thread(const Graph& graph, const Bracket<>& start, const Cooling& schedule,
+                             const Turn& turn, MakeState make_state) {
     return best_of(Instance<>{graph}, turn, [&](unsigned, const Turn& own) {
         auto state = make_state(own.budget);
         return repair(graph, own.lend(own.budget.share(1), [&](const Turn& rest) {
@@ -85,50 +85,49 @@ Vertices cool_replicas(const Graph& graph, const Bracket<>& start, const Cooling
 }
 
 template <class Slot>
-Vertices anneal_sparse(const Graph& graph, const Layout& layout, const Bracket<>& start,
+Vertices anneal_sparse(const Graph& graph, const ColorClasses& classes, const Bracket<>& start,
                        const Cooling& schedule, Turn turn) {
     // With fewer vertices of each class for a member, the barriers cost so much that the best of
     // several anneals is as good.
-    constexpr std::size_t least_share = 3000;
+    constexpr std::size_t least_per_member = 3000;
     constexpr unsigned largest_team = 8;  // Each member reads what all the others post.
-    const std::size_t mean_class = graph.n() / (layout.class_begin.size() - 1);
-    const auto team_size = static_cast<unsigned>(
-        std::clamp<std::size_t>(mean_class / least_share, 1, std::min(turn.threads, largest_team)));
-    const SlotRows<Slot> rows(graph, layout, team_size, turn.budget);
+    const std::size_t mean_class = graph.n() / (classes.class_begin.size() - 1);
+    const auto team_size = static_cast<unsigned>(std::clamp<std::size_t>(
+        mean_class / least_per_member, 1, std::min(turn.threads, largest_team)));
+    const SlotRows<Slot> rows(graph, classes, team_size, turn.budget);
     turn.threads /= team_size;
-    return cool_replicas(graph, start, schedule, turn, [&](Budget&) {
-        return SparseState<Slot>(layout, rows, start.vertices, team_size);
+    return cool_on_each_thread(graph, start, schedule, turn, [&](Budget&) {
+        return SparseState<Slot>(classes, rows, start.vertices, team_size);
     });
 }
 
 inline Vertices anneal_lone_states(const Graph& graph, const Bracket<>& start,
                                    const Cooling& schedule, const Turn& turn) {
     if (Counters::by_matrix(graph)) {
-        return cool_replicas(graph, start, schedule, turn, [&](Budget& share) {
+        return cool_on_each_thread(graph, start, schedule, turn, [&](Budget& share) {
             return DenseState(graph, start.vertices, share);
         });
     }
-    const Layout layout(graph, turn.budget);
-    return layout.vertex_at.size() <= 1 << 16
-               ? anneal_sparse<std::uint16_t>(graph, layout, start, schedule, turn)
-               : anneal_sparse<std::uint32_t>(graph, layout, start, schedule, turn);
+    const ColorClasses classes(graph, turn.budget);
+    return classes.vertex_at.size() <= 1 << 16
+               ? anneal_sparse<std::uint16_t>(graph, classes, start, schedule, turn)
+               : anneal_sparse<std::uint32_t>(graph, classes, start, schedule, turn);
 }
 
-inline Vertices anneal_populations(const Graph& graph, const Bracket<>& start, const Turn& turn) {
-    const Cooling schedule(graph, start.vertices.size(), Population::fit);
+inline Vertices anneal_replicas(const Graph& graph, const Bracket<>& start, const Turn& turn) {
+    const Cooling schedule(graph, start.vertices.size(), Replicas::fit);
     const Slots slots = slots_by_degree(graph);
-    const SlotRows<Population::Slot> rows(graph, slots, 1, turn.budget);
+    const SlotRows<Replicas::Slot> rows(graph, slots, 1, turn.budget);
     return best_of(Instance<>{graph}, turn, [&](unsigned, const Turn& own) {
-        Population population(graph, slots, rows, own.random);
-        return repair(graph, dispatch([&](auto) {
-                          return population.cool(schedule, start.upper_bound, own);
-                      }));
+        Replicas replicas(graph, slots, rows, own.random);
+        return repair(
+            graph, dispatch([&](auto) { return replicas.cool(schedule, start.upper_bound, own); }));
     });
 }
 
 /// The threads share one anneal if the graph is large enough, and otherwise run one each.
 inline Vertices anneal(const Graph& graph, const Bracket<>& start, const Turn& turn) {
-    if (Population::suits(graph, turn.budget)) return anneal_populations(graph, start, turn);
+    if (Replicas::suits(graph, turn.budget)) return anneal_replicas(graph, start, turn);
     return anneal_lone_states(graph, start, {graph, start.vertices.size()}, turn);
 }
 

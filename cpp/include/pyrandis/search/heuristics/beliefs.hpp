@@ -157,11 +157,11 @@ class BeliefSearch : public Step<> {
             hints = detail::lowest_eigenvector(graph, walk_steps, turn.random, turn.budget);
         for (float& hint : hints) hint *= hint_strength;
         const double critical = 1 / (1 + std::sqrt(graph.mean_degree() - 1));
-        double part = regular_ ? first_part_if_regular : first_part;
-        detail::HeldBeliefs beliefs(graph, hints, part * critical);
+        double fraction = regular_ ? first_fraction_if_regular : first_fraction;
+        detail::HeldBeliefs beliefs(graph, hints, fraction * critical);
         unless_cut_short([&] {
-            for (; part < last_part && !beliefs.frozen(); part += rise)
-                beliefs.sweep(part * critical, turn.budget);
+            for (; fraction < last_fraction && !beliefs.frozen(); fraction += rise)
+                beliefs.sweep(fraction * critical, turn.budget);
         });
         state.improve(repair(graph, beliefs.likeliest_first()), turn);
     }
@@ -174,9 +174,9 @@ class BeliefSearch : public Step<> {
     static constexpr float hint_strength = 0.7F;
     // Parts of the Kesten-Stigum density. Uneven degrees make the beliefs freeze well below it. A
     // slower rise finds smaller sets.
-    static constexpr double first_part = 0.7;
-    static constexpr double first_part_if_regular = 0.85;
-    static constexpr double last_part = 1.2;
+    static constexpr double first_fraction = 0.7;
+    static constexpr double first_fraction_if_regular = 0.85;
+    static constexpr double last_fraction = 1.2;
     static constexpr double rise = 0.006;
 
     /// Whether the degrees vary much less than in G(n,m).

@@ -6,8 +6,8 @@
 // annealer on structured graphs.
 #pragma once
 
-#include "pyrandis/core/least_key.hpp"
 #include "pyrandis/search/heuristics/counters.hpp"
+#include "pyrandis/search/least_key.hpp"
 #include "pyrandis/search/step.hpp"
 
 namespace pyrandis {

@@ -57,7 +57,10 @@ class WeightedAnnealer {
             const std::int64_t before = best_value;
             for (work_ = 0; work_ < work_per_temperature + reporting_passes * graph_.n();) {
                 dispatch([&]<class Isa>(Isa) { sweep<Isa>(thresholds.data(), random); });
-                if (value_ > best_value) std::tie(best, best_value) = std::tie(chosen_, value_);
+                if (value_ > best_value) {
+                    best = chosen_;
+                    best_value = value_;
+                }
             }
             budget.spend(work_);
             if (best_value > before) report(members(best));
@@ -75,7 +78,7 @@ class WeightedAnnealer {
     /// The first phase takes d / this of the run: a repair costs more the denser the graph.
     static constexpr double plain_moves_suffice = 50;
     static constexpr double least_phase = 0.1;
-    /// The part of its threshold that a repaired move may lose at first. More forgets the first
+    /// The fraction of its threshold that a repaired move may lose at first. More forgets the first
     /// phase.
     static constexpr double first_tolerance = 0.07;
 
@@ -110,7 +113,10 @@ class WeightedAnnealer {
             if (count < 8 && first + 64 < losses_.size()) continue;
             for (const auto& [v, limit] : std::span(candidates).first(std::exchange(count, 0))) {
                 if (losses_[v] > limit) continue;
-                repairing_ ? try_with_repair(v, tolerance_ * limit) : insert(v);
+                if (repairing_)
+                    try_with_repair(v, tolerance_ * limit);
+                else
+                    insert(v);
             }
         }
     }

@@ -1,11 +1,11 @@
 // Searching an instance through its kernel: the components that the reductions leave.
 #pragma once
 
-#include "pyrandis/core/shape.hpp"
 #include "pyrandis/search/bounds/clique_cover.hpp"
 #include "pyrandis/search/heuristics/greedy.hpp"
 #include "pyrandis/search/reduce/blow_up.hpp"
 #include "pyrandis/search/reduce/crown.hpp"
+#include "pyrandis/search/shape.hpp"
 
 namespace pyrandis {
 
@@ -35,10 +35,12 @@ namespace detail {
 /// Returns whether it is known that no set has more than half of the remaining vertices.
 template <class Weight>
 bool apply_reductions(Residual<Weight>& residual, double least_credit, Budget& budget) {
-    // The costly rules get this part of the stage's budget on trust, and more as vertices go. More
-    // trust finds reductions that start late, and slows down random graphs, which have none.
+    // The costly rules get this fraction of the stage's budget on trust, and more as vertices go.
+    // More trust finds reductions that start late, and slows down random graphs, which have none.
     constexpr double trusted = 0.03;
-    const auto allowance = [&] { return trusted + residual.part_removed() - budget.fraction(); };
+    const auto allowance = [&] {
+        return trusted + residual.fraction_removed() - budget.fraction();
+    };
     // The weighted rules can go on finding a little for a long time. So however large the budget,
     // each of their stages starts with a few passes of credit, and earns more by removals.
     constexpr double passes_on_credit = 100;
@@ -98,7 +100,7 @@ std::optional<Kernel<Weight>> kernelize(const Instance<Weight>& instance, const 
     kernel.crownless = budget.lend(budget.share(reducing_share), [&](Budget& share) {
         return detail::apply_reductions(residual, least_credit, share);
     });
-    const bool idle = residual.n() > large_graph && residual.part_removed() < negligible;
+    const bool idle = residual.n() > large_graph && residual.fraction_removed() < negligible;
     Splitter splitter;
     for (Vertices& component : splitter.components(residual, residual.vertices(), budget,
                                                    idle ? residual.n() / 10 : max_vertices))

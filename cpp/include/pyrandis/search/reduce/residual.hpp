@@ -43,7 +43,9 @@ class Residual {
     /// The number of vertices, with the removed and the added ones.
     [[nodiscard]] Vertex size() const { return static_cast<Vertex>(rows_.size()); }
     [[nodiscard]] Vertex original_n() const { return original_n_; }
-    [[nodiscard]] double part_removed() const { return 1 - n_ / std::max<double>(original_n_, 1); }
+    [[nodiscard]] double fraction_removed() const {
+        return 1 - n_ / std::max<double>(original_n_, 1);
+    }
     [[nodiscard]] bool unit() const { return weights_.empty(); }
     [[nodiscard]] Weight weight(Vertex v) const { return unit() ? Weight{1} : weights_[v]; }
     [[nodiscard]] Weight total() const { return total_; }
@@ -281,7 +283,8 @@ class Residual {
             spare_copies_.push_back(static_cast<std::uint32_t>(copies_.size()));
             copies_.emplace_back();
         }
-        Copy& copy = copies_[row.copy = spare_copies_.back()];
+        row.copy = spare_copies_.back();
+        Copy& copy = copies_[row.copy];
         spare_copies_.pop_back();
         copy.entries.assign(row.data, row.data + row.length);
         copy.sorted = row.length;

@@ -22,14 +22,14 @@ class DenseState {
     template <class Isa>
     Tally sweep(unsigned /*member*/, SpinBarrier& /*barrier*/, const Lottery& lottery,
                 Random& random) {
-        const Lottery::Tickets tickets(lottery, random);
+        const Lottery::Winners winners(lottery, random);
         Tally tally{.work = 8 * chosen().size()};
         for (std::size_t block = 0; block < chosen().size(); ++block) {
             const std::uint8_t* const counts = counters_.from(64 * block);
             // A move changes who else moves, so the block is read again after each.
             std::uint64_t ahead = ~std::uint64_t{0};
             while (const auto moving =
-                       ahead & movers<Isa>(counts, chosen()[block], tickets[block])) {
+                       ahead & movers<Isa>(counts, chosen()[block], winners[block])) {
                 const int bit = std::countr_zero(moving);
                 ahead = ~std::uint64_t{1} << bit;
                 move<Isa>(static_cast<Vertex>(64 * block + bit), tally);

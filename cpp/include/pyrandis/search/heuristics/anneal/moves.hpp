@@ -30,9 +30,9 @@ std::uint64_t movers(const std::uint8_t* counts, std::uint64_t chosen, std::uint
 /// and rotation costs one draw for a whole run of vertices, and no branch.
 class Lottery {
   public:
-    class Tickets {
+    class Winners {
       public:
-        Tickets(const Lottery& lottery, Random& random)
+        Winners(const Lottery& lottery, Random& random)
             : pool_(lottery.pool_.data()), draw_(random.word()) {}
 
         std::uint64_t operator[](std::size_t block) const {

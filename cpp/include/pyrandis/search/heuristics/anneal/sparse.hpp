@@ -5,8 +5,8 @@
 
 #include "pyrandis/core/cpu.hpp"
 #include "pyrandis/core/threads.hpp"
-#include "pyrandis/search/heuristics/anneal/layout.hpp"
 #include "pyrandis/search/heuristics/anneal/moves.hpp"
+#include "pyrandis/search/heuristics/anneal/slots.hpp"
 
 namespace pyrandis::detail {
 
@@ -16,10 +16,10 @@ namespace pyrandis::detail {
 template <class Slot>
 class SparseState {
   public:
-    SparseState(const Layout& layout, const SlotRows<Slot>& rows, std::span<const Vertex> start,
-                unsigned team_size)
-        : layout_(layout), rows_(rows), chosen_(layout.class_begin.back(), 0), team_(team_size) {
-        const std::size_t slots = layout.vertex_at.size();
+    SparseState(const ColorClasses& classes, const SlotRows<Slot>& rows,
+                std::span<const Vertex> start, unsigned team_size)
+        : classes_(classes), rows_(rows), chosen_(classes.class_begin.back(), 0), team_(team_size) {
+        const std::size_t slots = classes.vertex_at.size();
         for (Member& member : team_) {
             member.counts.assign(slots, 0);
             member.posted.resize(team_size > 1 ? slots : 0);
@@ -27,10 +27,10 @@ class SparseState {
         }
         std::uint8_t* const counts = team_[0].counts.data();
         for (std::size_t slot = 0; slot < slots; ++slot) {
-            if (layout.vertex_at[slot] == no_vertex) counts[slot] = vacant;
+            if (classes.vertex_at[slot] == no_vertex) counts[slot] = vacant;
         }
         for (const Vertex v : start) {
-            const Vertex slot = layout.slot_of[v];
+            const Vertex slot = classes.slot_of[v];
             chosen_[slot / 64] |= std::uint64_t{1} << (slot % 64);
             add(rows[slot], 1, counts);
         }
@@ -38,21 +38,21 @@ class SparseState {
 
     [[nodiscard]] unsigned team_size() const { return static_cast<unsigned>(team_.size()); }
     [[nodiscard]] const Buffer<std::uint64_t>& chosen() const { return chosen_; }
-    [[nodiscard]] Vertex vertex_at(std::size_t slot) const { return layout_.vertex_at[slot]; }
+    [[nodiscard]] Vertex vertex_at(std::size_t slot) const { return classes_.vertex_at[slot]; }
 
     /// All members call this together, and each gets the tally of its own part.
     template <class Isa>
     Tally sweep(unsigned member, SpinBarrier& barrier, const Lottery& lottery, Random& random) {
-        const Lottery::Tickets tickets(lottery, random);
+        const Lottery::Winners winners(lottery, random);
         Member& self = team_[member];
         std::uint8_t* const counts = self.counts.data();
         Tally tally;
-        for (std::size_t color = 0; color + 1 < layout_.class_begin.size(); ++color) {
+        for (std::size_t color = 0; color + 1 < classes_.class_begin.size(); ++color) {
             if (team_.size() > 1) exchange(member, barrier, color);
             Vertex* last = self.moves.data();
             for_each_block(member, color, [&](Vertex block) {
                 last = append(
-                    block, movers<Isa>(counts + 64 * block, chosen_[block], tickets[block]), last);
+                    block, movers<Isa>(counts + 64 * block, chosen_[block], winners[block]), last);
                 tally.work += 12;
             });
             make_moves({self.moves.data(), last}, counts, tally);
@@ -76,8 +76,8 @@ class SparseState {
     /// A stripe fills whole cache lines of chosen_, and long stripes let the rows stream.
     template <class Visit>
     void for_each_block(unsigned owner, std::size_t color, Visit visit) const {
-        const Vertex begin = layout_.class_begin[color];
-        const Vertex end = layout_.class_begin[color + 1];
+        const Vertex begin = classes_.class_begin[color];
+        const Vertex end = classes_.class_begin[color + 1];
         const Vertex stripe = team_.size() > 1 ? 8 * (1 + (end - begin) / (64 * team_size())) : end;
         const Vertex round = stripe * team_size();
         for (Vertex first = begin / round * round + owner * stripe; first < end; first += round) {
@@ -131,7 +131,7 @@ class SparseState {
         constexpr std::size_t offsets_ahead = 64;
         constexpr std::size_t rows_ahead = 24;
         constexpr std::size_t counters_ahead = 6;
-        const bool far_counters = layout_.vertex_at.size() > near_counters;
+        const bool far_counters = classes_.vertex_at.size() > near_counters;
         for (const Vertex slot : moves.first(std::min(rows_ahead, moves.size())))
             prefetch_all(rows_[slot]);
         for (std::size_t i = 0; i < moves.size(); ++i) {
@@ -169,7 +169,7 @@ class SparseState {
         for (; i < row.size(); ++i) counts[row[i]] += step;
     }
 
-    const Layout& layout_;
+    const ColorClasses& classes_;
     const SlotRows<Slot>& rows_;
     Buffer<std::uint64_t> chosen_;
     std::vector<Member> team_;

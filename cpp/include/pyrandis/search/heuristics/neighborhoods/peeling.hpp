@@ -72,7 +72,8 @@ class Peeler {
     [[nodiscard]] bool present(Vertex v) const { return nodes_[v].degree != gone; }
 
     Vertex find(Vertex v) {
-        while (nodes_[v].parent != v) v = nodes_[v].parent = nodes_[nodes_[v].parent].parent;
+        for (; nodes_[v].parent != v; v = nodes_[v].parent)
+            nodes_[v].parent = nodes_[nodes_[v].parent].parent;
         return v;
     }
 

@@ -1,0 +1,1 @@
+"""Tables. Each is split by `splitting`, and finds its header and columns by `layout`."""
