@@ -73,10 +73,8 @@ def clusters(graph: Any, k: int, distance: int = 2, *, max_sets: int = MAX_SETS)
         OutOfReach: If there are more than `max_sets` sets, or than fit the memory.
     """
     graph = as_graph(graph)
-    k, swaps = (
-        min(natural("k", k), graph.n + 1),
-        min(natural("distance", distance, 2) // 2, graph.n + 1),
-    )
+    k = min(natural("k", k), graph.n + 1)
+    swaps = min(natural("distance", distance, 2) // 2, graph.n + 1)
     members, firsts, links, connecting = _core.clusters(
         graph._adjacency, k, swaps, _limit(graph, k, max_sets)
     )
@@ -99,11 +97,8 @@ def partition(
     greater overlap are at most a fraction exp(-gamma n) of S_k.
     """
     graph = as_graph(graph)
-    k, far, near = (
-        min(natural("k", k, 1), graph.n + 1),
-        decimal("b1", b1, most=1),
-        decimal("b2", b2),
-    )
+    k = min(natural("k", k, 1), graph.n + 1)
+    far, near = decimal("b1", b1, most=1), decimal("b2", b2)
     if not 0 < near < far:
         raise ValueError(f"b2 must lie strictly between 0 and b1 = {b1}, not {b2}")
     fraction = math.exp(-real("gamma", gamma) * graph.n)

@@ -43,7 +43,7 @@ def phase_diagram(table: pandas.DataFrame, ax: Axes | None = None) -> Axes:
     ax.set_xscale("log")
     ax.minorticks_off()
     ax.set_xticks(ticks, [f"{tick:g}" for tick in ticks])
-    return finish(ax, xlabel="mean degree $d$", ylabel=r"size / $(n \ln d / d)$")
+    return finish(ax, xlabel="mean degree $d$", ylabel=r"size / $(n\,\ln\,d\,/\,d)$")
 
 
 def collider_success(table: pandas.DataFrame, ax: Axes | None = None) -> Axes:
@@ -59,7 +59,7 @@ def expansion(table: pandas.DataFrame, ax: Axes | None = None) -> Axes:
     Each `delta` gets a line, and its upper bound in the same colour.
     """
     d, s = table.d.iloc[0], np.unique(table.k) / table.n.iloc[0]
-    series = table.delta.map(r"found, at $\delta = {:g}$".format)
+    series = table.delta.map("found, at δ = {:g}".format)
     table = table.assign(multiple=table.k / threshold(table), series=series)
     ax, multiples = points(table, "multiple", "gamma", "series", ax), np.unique(table.multiple)
     for delta, color in zip(table.delta.unique(), seaborn.color_palette(), strict=False):
@@ -84,7 +84,7 @@ def rigidity(table: pandas.DataFrame, ax: Axes | None = None) -> Axes:
 def recovery(table: pandas.DataFrame, ax: Axes | None = None) -> Axes:
     """The fraction of a planted set that is found, from the task `solve` on `planted_regular` at
     one d."""
-    table = table.assign(s=table.k / table.n, series=table.n.map("$n$ = {:,}".format))
+    table = table.assign(s=table.k / table.n, series=table.n.map("n = {:,}".format))
     ax, d = points(table, "s", "overlap", "series", ax), table.d.iloc[0]
     ax.axvline(
         theory.independence_ratio(d, "regular"),
@@ -122,7 +122,7 @@ def typical_counts(table: pandas.DataFrame, ax: Axes | None = None) -> Axes:
         **THEORY,
     )
     ax.axhline(0, linestyle="--", label="log of the mean in $G(n,m)$", **THEORY)
-    return finish(ax, xlabel="$n$", ylabel=r"$\ln |S_k| - \ln \mathrm{E}|S_k|$")
+    return finish(ax, xlabel="$n$", ylabel=r"$\ln\,|S_k| - \ln\,\mathrm{E}|S_k|$")
 
 
 def isolated_vertices(table: pandas.DataFrame, ax: Axes | None = None) -> Axes:

@@ -146,7 +146,9 @@ def overlap_exponent(d: float, multiples: list[float], ax: Axes | None = None) -
     ax, x = axes(ax), np.linspace(0, 1, 100)
     for multiple in multiples:
         s = multiple * math.log(d) / d
-        ax.plot(x, theory.overlap_exponent(d, s, x) / s, label=rf"$k = {multiple:g}\, n \ln d / d$")
+        ax.plot(
+            x, theory.overlap_exponent(d, s, x) / s, label=rf"$k = {multiple:g}\, n\,\ln\,d\,/\,d$"
+        )
     ax.axhline(0, **THEORY)
     return finish(ax, xlabel=_LOST, ylabel=rf"$\Psi / s$ at $d$ = {d:g}")
 

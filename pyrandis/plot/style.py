@@ -16,7 +16,7 @@ from matplotlib.figure import Figure
 from ..formats.files import replacing
 
 THEORY: dict[str, Any] = {"color": "0.25", "linewidth": 1.2, "zorder": 1}
-MULTIPLE = r"$k$ / $(n \ln d / d)$"
+MULTIPLE = r"$k$ / $(n\,\ln\,d\,/\,d)$"
 
 
 def axes(ax: Axes | None) -> Axes:

@@ -35,7 +35,7 @@ def prove(
         time_limit: Seconds for this call.
         workers: The number of local processes. The default is all cores.
         scheduler: The address of a Dask scheduler, to use in their place.
-        shard: "i/n" runs the i-th of n disjoint shares of the parts, counting from 0.
+        shard: "i/n" runs the i-th of n disjoint shards, counting from 0.
         progress: As for `solve`.
 
     Raises:

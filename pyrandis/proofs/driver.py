@@ -22,7 +22,7 @@ from .tree import Leaf, Tree
 # For the first set. More finds one that prunes better, and delays a short proof.
 FIRST_EFFORT = 0.4
 # In the first split. Smaller parts estimate sooner and serve more shards, and each costs a little.
-LEAST_SHARE = 1 / 2500
+LEAST_FRACTION = 1 / 2500
 # In seconds, between looks at the other shards' sets.
 NEWS_PERIOD = 20.0
 
@@ -136,7 +136,7 @@ class Driver:
         if not self._is_open(tree.root(i)):
             return
         splits = []
-        for record in split(component, self._task(tree.root(i)), LEAST_SHARE):
+        for record in split(component, self._task(tree.root(i)), LEAST_FRACTION):
             splits.append({**record, "first": True})
             self._tick()
         self._store(reversed(splits), writer)  # The root's comes last, and so vouches for all.
@@ -199,9 +199,10 @@ class Driver:
         if find_fault(posed.problem, posed.graph, np.flatnonzero(answer["mask"])):
             raise RuntimeError("the result failed its check; please report this graph")
         if stopped != "interrupt" and not self._open:
-            stopped = "cutoff" if self._cutoff and bound < self._cutoff else "proof"
-            stopped = "proof" if answer["optimal"] else stopped
-        seconds, part, work = self._seconds(), self._fraction_proved(), sum(tree.seconds.values())
+            below_cutoff = self._cutoff and bound < self._cutoff
+            stopped = "cutoff" if below_cutoff and not answer["optimal"] else "proof"
+        seconds, fraction = self._seconds(), self._fraction_proved()
+        work = sum(tree.seconds.values())
         values = [*self._trace, (seconds, self._value())]
         shown_bound = answer["lower_bound" if posed.cover else "upper_bound"]
         return Solution(
@@ -222,6 +223,6 @@ class Driver:
                     bound_gained=0,
                 )
             ],
-            fraction_proved=part,
-            seconds_to_prove=work / part if 0 < part < 1 else None,
+            fraction_proved=fraction,
+            seconds_to_prove=work / fraction if 0 < fraction < 1 else None,
         )

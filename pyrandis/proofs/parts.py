@@ -166,33 +166,33 @@ def perform(task: Task, components: list[Component]) -> list[Record]:
 
 def split(component: Component, task: Task, least: float) -> Iterator[Record]:
     """Splits the part, and then the largest of its pieces, for as long as a branch seems to be at
-    least that share of it or a piece is too large. Symmetric ones are split at any size."""
+    least that fraction of it or a piece is too large. Symmetric ones are split at any size."""
 
-    def worthwhile(share: float, with_vertex: float) -> bool:
-        return share > LARGEST_PIECE or share * with_vertex >= least
+    def worthwhile(fraction: float, with_vertex: float) -> bool:
+        return fraction > LARGEST_PIECE or fraction * with_vertex >= least
 
     waiting, count = [(-1.0, task.part.id, task.part)], 0
     while waiting and count < MOST_SPLITS:
         key, _, part = heapq.heappop(waiting)
-        share, candidates = -key, component.candidates(part)
+        fraction, candidates = -key, component.candidates(part)
         if len(candidates) <= (FEW_VERTICES if count else 0):
             continue
         needed = max(task.size - len(part.taken), 0) + 1
-        large = worthwhile(share, _core.fraction_with_vertex(needed, len(candidates)))
+        large = worthwhile(fraction, _core.fraction_with_vertex(needed, len(candidates)))
         choices = _choices(component, candidates, large=large, symmetry=task.symmetry)
         branches: Branches = []
-        shares = []
+        fractions = []
         for choice in choices:
             with_vertex = _core.fraction_with_vertex(needed, len(candidates) - len(branches))
-            if branches and not worthwhile(share, with_vertex):
+            if branches and not worthwhile(fraction, with_vertex):
                 break
             branches.append(candidates[choice].tolist())
-            shares.append(share * with_vertex)
-            share *= (1 - with_vertex) ** len(choice)
+            fractions.append(fraction * with_vertex)
+            fraction *= (1 - with_vertex) ** len(choice)
         if branches:
             count += 1
             yield part.record(branches=branches)
-            for own, child in zip([*shares, share], part.children(branches), strict=True):
+            for own, child in zip([*fractions, fraction], part.children(branches), strict=True):
                 heapq.heappush(waiting, (-own, child.id, child))
 
 

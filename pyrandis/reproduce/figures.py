@@ -148,7 +148,7 @@ def _expansion(tables: Tables, axes: Sequence[Axes]) -> Text:
     multiple = RIGID_PERCENT / 100
     plot.expansion(whole, axes[0]).set_title(f"Theorem 3: a small set can grow ({graph})")
     plot.rigidity(rigid, axes[1]).set_title(
-        rf"Theorem 4: at $k = {multiple:g}\, n \ln d / d$, growth costs members"
+        rf"Theorem 4: at $k = {multiple:g}\, n\,\ln\,d\,/\,d$, growth costs members"
     )
     growth = whole.gamma.groupby(_multiple(whole)).mean()
     traded = rigid.groupby("delta").gamma.mean()
@@ -233,7 +233,8 @@ def _counts(tables: Tables, axes: Sequence[Axes]) -> Text:
         "then one of its k-sets. T is a constant that vanishes as d grows.",
         "All counts are exact. A graph's probability in the planted model, over that in G(n,m), "
         "is its count over the mean count, which is what the upper panel shows.",
-        f"The log of the count, less the log of its mean, is {_ends(counts[uniform], excess[uniform], '.2f')} in "
+        "The log of the count, less the log of its mean, is "
+        f"{_ends(counts[uniform], excess[uniform], '.2f')} in "
         f"G(n,m), and {_ends(counts[~uniform], excess[~uniform], '.2f')} in the planted model.",
         f"At d = 3 the paper's T is {float(theory.transfer_exponent(3)):.1f}, so Theorem 8 says "
         "nothing here. It first says something near d = 12,000.",

@@ -174,7 +174,7 @@ def escape(
 
 
 def overlap_decay(graph: Graph, seed: int, sigma: Indices, fugacity: float, steps: int) -> Result:
-    """The part of the planted set that a chain from it has, at times evenly spaced in logarithm."""
+    """How much of the planted set a chain from it has, at times evenly spaced in logarithm."""
     times = np.unique(np.geomspace(max(steps / 10**5, 1), max(steps, 1), 61).astype(np.int64))
     run = process.metropolis(
         graph, fugacity, steps, start=sigma, seed=seed, times=np.minimum(times, steps), threads=1
@@ -221,9 +221,8 @@ def traps(graph: Graph, fugacity: float, depth: int = 1) -> Result:
         return members
 
     for k in range(max(alpha - depth, 0), alpha + 1):
-        for members in map(
-            frozenset[int], map(np.ndarray.tolist, listing.independent_sets(graph, k))
-        ):
+        for vertices in listing.independent_sets(graph, k):
+            members = frozenset(vertices.tolist())
             parents[members] = members
             for smaller in (members - {v} for v in members):
                 if smaller in parents:

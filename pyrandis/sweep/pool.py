@@ -149,7 +149,7 @@ class _Census:
             return
         before, self.threads = self.threads, sum(self._client.nthreads().values())
         self._asked = time.monotonic()
-        if self.threads == 0 != before:
+        if self.threads == 0 and before != 0:
             message = f"the Dask scheduler at {self._address} has no workers; waiting for one"
             print(f"pyrandis: {message}", file=sys.stderr)
 
@@ -157,7 +157,6 @@ class _Census:
 def _run_on_dask(job: Job, address: str) -> None:
     optional("distributed", "cluster")
     from distributed import Client
-    from distributed.client import ClosedClientError
     from distributed.comm import CommClosedError
 
     try:
@@ -185,7 +184,11 @@ def _run_on_dask(job: Job, address: str) -> None:
                     lambda: job.backlog + TASKS_PER_WORKER * max(census.threads, 1),
                 )
             )
-        except (CancelledError, ClosedClientError, CommClosedError):
+        except (CancelledError, CommClosedError):
+            lost = True
+        except Exception:  # What a closed client raises depends on the version of Dask.
+            if client.status == "running":
+                raise
             lost = True
     if lost:
         raise ConnectionError(

@@ -49,7 +49,7 @@ def run(
     Args:
         workers: The number of local processes. The default is all cores.
         scheduler: The address of a Dask scheduler, to use in their place.
-        shard: "i/n" runs the i-th of n disjoint parts, counting from 0.
+        shard: "i/n" runs the i-th of n disjoint shards, counting from 0.
         other_versions: What to do with the plan's results from another version of pyrandis: "keep"
             them beside the new ones, or "redo" them. Without it, a run that would mix them stops.
         progress: Whether to show a bar, if standard error is a terminal. The default is True.
@@ -75,7 +75,7 @@ def execute(
     progress: bool = True,
 ) -> Summary:
     """As `run`, in memory that does not grow with the number of tasks."""
-    part, parts = parse_shard(shard)
+    index, shards = parse_shard(shard)
     if other_versions not in {None, "keep", "redo"}:
         raise ValueError(f"other_versions must be keep or redo, not {other_versions!r}")
     workers = resolve_workers(workers)
@@ -83,12 +83,14 @@ def execute(
 
     def mine() -> Iterator[Task]:
         # By the seed, which unlike the id does not depend on how a function is pickled.
-        return (task for task in itertools.chain(*plans) if parts == 1 or task.seed % parts == part)
+        return (
+            task for task in itertools.chain(*plans) if shards == 1 or task.seed % shards == index
+        )
 
-    total = sum(map(len, plans)) if parts == 1 else sum(1 for _ in mine())
+    total = sum(map(len, plans)) if shards == 1 else sum(1 for _ in mine())
     with (
         writing(
-            folder, "results" if parts == 1 else f"results-{part}-of-{parts}", verbose=progress
+            folder, "results" if shards == 1 else f"results-{index}-of-{shards}", verbose=progress
         ) as writer,
         tqdm(total=total, unit="task", disable=None if progress else True, leave=False) as bar,
     ):

@@ -151,11 +151,9 @@ def writing(folder: Path, name: str, *, verbose: bool) -> Iterator[Writer]:
         with path.open("a+b", buffering=0) as file:
             writer = Writer(folder, file.fileno(), path)
             # A torn last record must not run into the next.
-            if (
-                file.seek(0, os.SEEK_END)
-                and file.seek(-1, os.SEEK_END) >= 0
-                and file.read() != b"\n"
-            ):
+            size = file.seek(0, os.SEEK_END)
+            file.seek(max(size - 1, 0))
+            if file.read() not in {b"", b"\n"}:
                 writer.write(b"\n")
             yield writer
             os.fsync(file.fileno())

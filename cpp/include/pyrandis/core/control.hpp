@@ -137,11 +137,11 @@ class alignas(64) Budget {
     }
 
     /// Charges what a share has used. Shares that ran side by side cost as much as the longest.
-    void settle(Budget& share) {
-        share.read();
-        used_ = std::max(used_, share.used_);
-        work_done_ = std::max(work_done_, share.work_done_);
-        finished_at_ = std::min(finished_at_, share.finished_at_);
+    void settle(Budget& lent) {
+        lent.read();
+        used_ = std::max(used_, lent.used_);
+        work_done_ = std::max(work_done_, lent.work_done_);
+        finished_at_ = std::min(finished_at_, lent.finished_at_);
         if (finished_at_ < unlimited) end_ = std::min(end_, used_);
     }
 

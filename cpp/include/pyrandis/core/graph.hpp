@@ -66,6 +66,11 @@ struct Rows {
 
     /// Makes the entries appended since the last call a row.
     void end_row() { offsets.push_back(static_cast<std::uint32_t>(entries.size())); }
+
+    void add_row(std::span<const Vertex> row) {
+        entries.insert(entries.end(), row.begin(), row.end());
+        end_row();
+    }
 };
 
 class Graph {

@@ -16,9 +16,10 @@ class Front {
         Node& node = nodes_[v];
         node.passed = !node.passed;
         set_across(v, graph_->degree(v) - node.across);
-        for (const Vertex u : graph_->neighbors(v))
-            set_across(
-                u, nodes_[u].passed == node.passed ? nodes_[u].across - 1 : nodes_[u].across + 1);
+        for (const Vertex u : graph_->neighbors(v)) {
+            const int change = nodes_[u].passed == node.passed ? -1 : 1;
+            set_across(u, nodes_[u].across + change);
+        }
     }
 
     /// A guess at the number of different sets of vertices that the sets so far can block. Each

@@ -98,7 +98,8 @@ class TableIndex {
                 lists_.push_back(subset);
             }
         }
-        return count = static_cast<std::uint32_t>(lists_.size() - first);
+        count = static_cast<std::uint32_t>(lists_.size() - first);
+        return count;
     }
 
     unsigned late_bits_;

@@ -45,8 +45,7 @@ class EliminationTree {
             bag.erase(std::unique(bag.begin(), bag.end()), bag.end());
             width = std::max(width, bag.size());
             if (width > max_separator) return;
-            separators_.entries.insert(separators_.entries.end(), bag.begin(), bag.end());
-            separators_.end_row();
+            separators_.add_row(bag);
             if (!bag.empty()) children[bag[0]].push_back(i);
             const double size = table_sizes_.emplace_back(estimate_states(i, random));
             total += size * (children[i].size() > 1 ? 2 : 1);
@@ -131,8 +130,9 @@ inline Vertices balanced_order(const EliminationTree& tree) {
         if (tree.separator(i).empty()) continue;
         const Vertex parent = tree.separator(i)[0];
         sizes[parent] += sizes[i];
-        if (sizes[i] > heavy_size[parent])
-            std::tie(heavy_size[parent], heavy_child[parent]) = std::pair(sizes[i], i);
+        if (sizes[i] <= heavy_size[parent]) continue;
+        heavy_size[parent] = sizes[i];
+        heavy_child[parent] = i;
     }
     // A vertex goes by the top of its chain, and then by the coarsest cut that it is in.
     std::vector<std::pair<Vertex, int>> keys(n, {no_vertex, 0});

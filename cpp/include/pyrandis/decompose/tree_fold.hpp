@@ -154,8 +154,8 @@ class TreeFold {
             const Child& child = children_[c];
             const TableIndex& index = child.table->index;
             const State state = child.project(early) | chosen;
-            const TableIndex::Row& row =
-                index.rows()[last_found[c] = index.find(state, last_found[c])];
+            last_found[c] = index.find(state, last_found[c]);
+            const TableIndex::Row& row = index.rows()[last_found[c]];
             const Value* const values = &child.table->values[row.start];
             const Late* const places = index.places(row.blocked) + index.late(state);
             for (std::size_t i = 0; i < lates.size(); ++i) {

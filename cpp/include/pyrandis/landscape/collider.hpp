@@ -16,10 +16,8 @@ struct Hops {
     [[nodiscard]] Vertex size() const { return removed.size(); }
 
     void append(std::span<const Vertex> leaving, std::span<const Vertex> joining) {
-        removed.entries.insert(removed.entries.end(), leaving.begin(), leaving.end());
-        added.entries.insert(added.entries.end(), joining.begin(), joining.end());
-        removed.end_row();
-        added.end_row();
+        removed.add_row(leaving);
+        added.add_row(joining);
     }
 };
 
@@ -113,7 +111,8 @@ class Collider {
     };
 
     void toggle(int side, Vertex v) {
-        const int change = (sides_[side].contains[v] ^= 1) != 0 ? 1 : -1;
+        sides_[side].contains[v] ^= 1;
+        const int change = sides_[side].contains[v] != 0 ? 1 : -1;
         for (const Vertex u : graph_.neighbors(v)) sides_[side].neighbors_in[u] += change;
         const bool differ = sides_[0].contains[v] != sides_[1].contains[v];
         distance_ += differ ? 1 : -1;

@@ -28,7 +28,7 @@ class Expander {
           best_(best) {}
 
     void run() {
-        // Parts of what is left. A quick proof settles small graphs, and otherwise finding which
+        // Shares of what is left. A quick proof settles small graphs, and otherwise finding which
         // vertices to keep is most of the problem.
         constexpr double for_all_of_sigma = 0.1;
         constexpr double for_a_quick_proof = 0.02;
@@ -42,7 +42,7 @@ class Expander {
         prove(for_a_quick_proof);
         if (open()) {
             Vertices kept = budget_.lend(budget_.share(for_wandering),
-                                         [&](Budget& share) { return wander(share); });
+                                         [&](Budget& lent) { return wander(lent); });
             best_.improve(whole, kept);
             std::erase_if(kept, [&](Vertex v) { return in_sigma_[v] == 0; });
             complete(kept, for_what_was_kept);
@@ -60,7 +60,7 @@ class Expander {
     }
 
     /// Searches the sets that contain `kept`, and returns a bound on them.
-    std::int64_t complete(Vertices kept, double fraction) {
+    std::int64_t complete(Vertices kept, double share) {
         std::vector<std::int64_t> weights;
         for (const std::uint8_t blocked : closed_neighborhood(graph_, kept))
             weights.push_back(1 - blocked);
@@ -69,7 +69,7 @@ class Expander {
         Report report = turn_.report;
         report.elsewhere = std::ssize(kept);
         report.bound_elsewhere.reset();
-        turn_.with(report).lend(budget_.share(fraction),
+        turn_.with(report).lend(budget_.share(share),
                                 [&](const Turn& own) { stages_.search(pure, found, own); });
         const std::int64_t bound = std::ssize(kept) + found.upper_bound;
         kept.insert(kept.end(), found.vertices.begin(), found.vertices.end());
@@ -79,13 +79,15 @@ class Expander {
 
     /// Anneals by insertions, removals and swaps among the sets that keep enough of sigma.
     Vertices wander(Budget& budget) {
+        constexpr double swapping = 0.7;  // A chance. At 1, a swap is at once swapped back.
         Membership chosen(graph_.n());
         Vertices blockers(graph_.n());
         Vertices blocker_sum(graph_.n());  // With one blocker, this is that vertex.
         std::int64_t lost = std::ranges::count(in_sigma_, 1);
         std::int64_t size = 0;
         const auto toggle = [&](Vertex v) {
-            const int change = (chosen[v] ^= 1) != 0 ? 1 : -1;
+            chosen[v] ^= 1;
+            const int change = chosen[v] != 0 ? 1 : -1;
             for (const Vertex u : graph_.neighbors(v)) {
                 blockers[u] += change;
                 blocker_sum[u] += change * v;
@@ -105,15 +107,18 @@ class Expander {
             const double leaving = portable::exp(-3 - 6 * budget.fraction());
             for (Vertex v = 0; v < graph_.n(); ++v) {
                 if (blockers[v] > 1) continue;
-                const Vertex out = chosen[v] != 0     ? v
-                                   : blockers[v] == 1 ? blocker_sum[v]
-                                                      : no_vertex;
+                Vertex out = no_vertex;
+                double chance = 1;
+                if (chosen[v] != 0) {
+                    out = v;
+                    chance = leaving;
+                } else if (blockers[v] == 1) {
+                    out = blocker_sum[v];
+                    chance = swapping;
+                }
                 const int loss =
                     (out != no_vertex ? in_sigma_[out] : 0) - (out != v ? in_sigma_[v] : 0);
-                const double chance = (out == v           ? leaving
-                                       : out == no_vertex ? 1
-                                                          : 0.7) *
-                                      (loss > 0 ? losing : 1);
+                if (loss > 0) chance *= losing;
                 if (lost + loss > spare_ || turn_.random.uniform() > chance) continue;
                 if (out != no_vertex) toggle(out);
                 if (out != v) toggle(v);
@@ -126,9 +131,9 @@ class Expander {
         return members(best);
     }
 
-    void prove(double fraction) {
+    void prove(double share) {
         if (!open() || graph_.n() > max_proof_vertices) return;
-        budget_.lend(budget_.share(fraction), [&](Budget& share) {
+        budget_.lend(budget_.share(share), [&](Budget& own) {
             with_width<2, max_proof_vertices / 64>(graph_.n(), [&]<class Set>(Set) {
                 const auto whole = BitGraph<Set>::of(graph_);
                 const auto matrix = whole.reordered();
@@ -138,9 +143,9 @@ class Expander {
                 }
                 CliqueCover<Set> cover;
                 Vertices chosen;
-                branch(matrix, sigma, cover, matrix.all(), spare_, chosen, share);
+                branch(matrix, sigma, cover, matrix.all(), spare_, chosen, own);
             });
-            if (!share.exhausted() && open()) best_.upper_bound = floor();
+            if (!own.exhausted() && open()) best_.upper_bound = floor();
         });
     }
 

@@ -75,7 +75,7 @@ struct Bracket {
     void bound(Weight limit) { upper_bound = std::min(upper_bound, limit); }
 };
 
-/// A subgraph that owns its share of the weights.
+/// A subgraph that owns its weights.
 template <class Weight>
 struct Part : Subgraph {
     std::vector<Weight> weights;

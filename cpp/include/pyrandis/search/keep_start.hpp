@@ -16,9 +16,7 @@ namespace pyrandis::detail {
 template <class Weight>
 Vertices closest_optimum(const Instance<Weight>& instance, const Membership& old, Budget& budget) {
     const Graph& graph = instance.graph;
-    const Residual<Weight> residual(instance);
-    const Supply supply =
-        instance.unit() ? Matching(residual, budget).run() : Flow(residual, budget).run();
+    const Supply supply = maximum_supply(Residual(instance), budget);
     const Rows supplied_by = transposed(supply.suppliers, graph.n(), budget.control());
     Vertices needed =
         vertices_where(graph.n(), [&](Vertex v) { return old[v] == 0 && supply.full[v] == 0; });

@@ -131,9 +131,9 @@ struct Turn {
     [[gnu::noinline]] void on_each_thread(
         const std::function<void(unsigned, const Turn&)>& body) const {
         const std::uint64_t seed = random.word();
-        side_by_side(threads, budget, [&](unsigned index, Budget& share) {
+        side_by_side(threads, budget, [&](unsigned index, Budget& lent) {
             Random stream(seed, Purpose::fork, index);
-            unless_cut_short([&] { body(index, Turn{1, stream, share, report}); });
+            unless_cut_short([&] { body(index, Turn{1, stream, lent, report}); });
         });
     }
 };

@@ -40,7 +40,7 @@ class CliqueSearch {
 
     void run() {
         turn_.record("degeneracy", best_, [&](const Turn&) {
-            turn_.budget.unmetered([&](Budget& share) { order(share); });
+            turn_.budget.unmetered([&](Budget& lent) { order(lent); });
         });
         if (!proof_) return;
         const Parameters& parameters = options_.parameters;
@@ -96,8 +96,8 @@ class CliqueSearch {
     }
 
     void search_complement(double density) {
-        constexpr double share_if_partial =
-            0.5;  // More finds better sets there, and none elsewhere.
+        // More finds better sets there, and none elsewhere.
+        constexpr double share_if_partial = 0.5;
         if (!open()) return;
         const auto [inner, whole] = inner_vertices(density);
         Part<Weight> gaps(
@@ -167,7 +167,7 @@ void search_sets(const Instance<Weight>& instance, Bracket<Weight>& best,
     turn.record("greedy", best, [&](const Turn&) {
         best.improve(instance, repair(instance, best.vertices));
         turn.budget.unmetered(
-            [&](Budget& share) { improve_greedily(instance, best, greedy_random, share); });
+            [&](Budget& lent) { improve_greedily(instance, best, greedy_random, lent); });
     });
 }
 

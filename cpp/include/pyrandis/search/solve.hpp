@@ -1,6 +1,7 @@
 // The entry point for finding heavy independent sets. docs/architecture.md follows one call.
 #pragma once
 
+#include "pyrandis/search/baselines.hpp"
 #include "pyrandis/search/keep_start.hpp"
 #include "pyrandis/search/route.hpp"
 
@@ -45,6 +46,7 @@ Bracket<Weight> checked(const Instance<Weight>& instance, const SolveOptions& op
 template <class Weight>
 void search_from_start(const Instance<Weight>& instance, bool clique, Bracket<Weight>& best,
                        const SolveOptions& options, const Turn& turn) {
+    if (options.baseline()) return apply_baseline(instance, clique, best, options.method, turn);
     const auto search = clique ? search_cliques<Weight> : search_sets<Weight>;
     if (best.vertices.empty()) return search(instance, best, options, turn);
     const Vertices start = best.vertices;
@@ -56,20 +58,6 @@ void search_from_start(const Instance<Weight>& instance, bool clique, Bracket<We
     });
 }
 
-/// Improves the bracket by rule(graph, turn), which returns one of its own.
-template <class Weight, class Rule>
-void apply_greedy_rule(const Instance<Weight>& instance, Bracket<Weight>& best, const Turn& turn,
-                       Rule rule) {
-    turn.record("greedy", best, [&](const Turn& named) {
-        with_plainest_form(instance, best, named,
-                           [&](const auto& plain, auto& found, const Turn& own) {
-                               require(plain.unit(), "the greedy methods cannot use weights");
-                               const Bracket<> result = rule(plain.graph, own);
-                               found = {result.vertices, result.value, result.upper_bound};
-                           });
-    });
-}
-
 }  // namespace detail
 
 /// A checked independent set in increasing order, with an upper bound on the weight of all. If
@@ -78,14 +66,8 @@ void apply_greedy_rule(const Instance<Weight>& instance, Bracket<Weight>& best, 
 template <class Weight>
 Bracket<Weight> solve(const Instance<Weight>& instance, const SolveOptions& options,
                       Control& control) {
-    const auto rule = [&](const Graph& graph, const Turn& turn) {
-        return detail::run_baseline(graph, options.method, turn);
-    };
     const auto search = [&](Bracket<Weight>& best, const Turn& turn) {
-        if (options.baseline())
-            detail::apply_greedy_rule(instance, best, turn, rule);
-        else
-            detail::search_from_start(instance, false, best, options, turn);
+        detail::search_from_start(instance, false, best, options, turn);
     };
     return detail::checked(instance, options, control, search, [&](const Vertices& set) {
         return !find_conflict(instance.graph, set);

@@ -1,8 +1,8 @@
 // From an instance to the schedule: the plainest form, greedy sets, reductions and components.
 #pragma once
 
+#include "pyrandis/search/components.hpp"
 #include "pyrandis/search/options.hpp"
-#include "pyrandis/search/reduce/kernel.hpp"
 #include "pyrandis/search/schedule.hpp"
 
 namespace pyrandis::detail {
@@ -15,9 +15,9 @@ void with_plainest_form(const Instance<Weight>& instance, Bracket<Weight>& best,
     const auto weights = instance.weights;
     if (std::ranges::find(weights, 0) != weights.end()) {
         Subgraph positive;
-        turn.budget.unmetered([&](Budget& share) {
+        turn.budget.unmetered([&](Budget& lent) {
             positive =
-                subgraph_where(instance.graph, [&](Vertex v) { return weights[v] > 0; }, share);
+                subgraph_where(instance.graph, [&](Vertex v) { return weights[v] > 0; }, lent);
         });
         Part<Weight> part(std::move(positive), weights);
         part.inherit_groups(instance.groups_of);
@@ -40,17 +40,6 @@ void with_plainest_form(const Instance<Weight>& instance, Bracket<Weight>& best,
     stage(unit, found, turn.with(turn.report.counting(weight)));
     best.improve(instance, std::move(found.vertices));
     best.bound(weight * found.upper_bound);
-}
-
-inline Bracket<> run_baseline(const Graph& graph, Method method, const Turn& turn) {
-    constexpr double seconds_to_check = 3e-9;  // For each vertex and edge.
-    turn.budget.reserve(seconds_to_check * static_cast<double>(graph.n() + graph.m()));
-    Bracket<> found = method == Method::greedy ? random_greedy(graph, turn.random, turn.budget)
-                      : method == Method::min_degree
-                          ? min_degree_greedy(graph, turn.random, turn.budget)
-                          : karp_sipser(graph, turn.random, turn.budget);
-    found.bound(clique_cover_bound(Instance<>{graph}, turn.budget));
-    return found;
 }
 
 class Stages {
@@ -94,7 +83,7 @@ class Stages {
             budget.reserve(closing_passes * (budget.seconds() - began));
             if (!anneal_first)
                 budget.unmetered(
-                    [&](Budget& share) { improve_greedily(instance, best, own.random, share); });
+                    [&](Budget& lent) { improve_greedily(instance, best, own.random, lent); });
             // The groups may bound the whole better than its kernel.
             if (instance.groups_of) best.bound(quick_bound(instance, budget));
         });

@@ -109,24 +109,24 @@ class Step {
 };
 
 /// A local search for each thread. They go on where they stopped, unless they have been overtaken.
-template <class Walker>
-class Walkers {
+template <class Climber>
+class Climbers {
   public:
-    /// Returns the best set of walk(walker, turn). A new walker comes from begin(budget).
-    template <class Weight, class Begin, class Walk>
-    Vertices run(const State<Weight>& state, const Turn& turn, Begin begin, Walk walk) {
-        if (state.best.value > reached_) walkers_.clear();
-        walkers_.resize(turn.threads);
+    /// Returns the best set of climb(climber, turn). A new climber comes from begin(budget).
+    template <class Weight, class Begin, class Climb>
+    Vertices run(const State<Weight>& state, const Turn& turn, Begin begin, Climb climb) {
+        if (state.best.value > reached_) climbers_.clear();
+        climbers_.resize(turn.threads);
         Vertices found = best_of(state.instance, turn, [&](unsigned index, const Turn& own) {
-            if (!walkers_[index]) walkers_[index] = std::make_unique<Walker>(begin(own.budget));
-            return walk(*walkers_[index], own);
+            if (!climbers_[index]) climbers_[index] = std::make_unique<Climber>(begin(own.budget));
+            return climb(*climbers_[index], own);
         });
         reached_ = std::max<Wide>(state.best.value, state.instance.total(found));
         return found;
     }
 
   private:
-    std::vector<std::unique_ptr<Walker>> walkers_;
+    std::vector<std::unique_ptr<Climber>> climbers_;
     Wide reached_ = 0;
 };
 

@@ -64,8 +64,8 @@ class alignas(64) Population {
         // In ln(fugacity), for a unit of depth. Shallow clusters are lost with less, and deep ones
         // oscillate with more.
         const double gain = std::clamp(5 * portable::exp(-depth), 0.5, 1.5);
-        constexpr double drift =
-            0.1;  // While settling, the center follows this fraction of a correction.
+        // While settling, the center follows this fraction of a correction.
+        constexpr double drift = 0.1;
         ClusterPoint mean;
         double center = log_fugacity_;
         for (unsigned i = 0; i < settling + sweeps; ++i) {

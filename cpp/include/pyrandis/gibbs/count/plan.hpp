@@ -94,8 +94,8 @@ class Plan {
     double entries = 0;
     EliminationTree tree;
     Transfer transfer;
-    std::optional<Suffixes>
-        suffixes;  ///< In place of the method, if the graph is too wide for that.
+    /// In place of the method, if the graph is too wide for that.
+    std::optional<Suffixes> suffixes;
 
     /// Throws OutOfReach if no method fits.
     Plan(Subgraph subgraph, Use use, double memory_limit, Budget& budget)

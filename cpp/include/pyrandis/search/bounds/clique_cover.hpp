@@ -80,8 +80,7 @@ Rows given_cliques(const Instance<Weight>& instance, bool disjoint, Budget& budg
         }
         if (clique.size() < 2) continue;
         for (const Vertex v : clique) covered[v] = 1;
-        cliques.entries.insert(cliques.entries.end(), clique.begin(), clique.end());
-        cliques.end_row();
+        cliques.add_row(clique);
     }
     return cliques;
 }

@@ -36,8 +36,8 @@ class CliqueDual {
     /// Takes the few most present vertices and lets the others adjust, again and again. Unlike one
     /// sorting, that stays with one of several best sets.
     Vertices dive(double passes, Budget& budget) const {
-        constexpr double batch =
-            0.1;  // Of the presence that is left. More is quicker, and errs more.
+        // Of the presence that is left. More is quicker, and errs more.
+        constexpr double batch = 0.1;
         std::vector<double> presences = presences_;
         std::vector<double> room = rooms();
         Vertices taken;
@@ -121,8 +121,7 @@ class CliqueDual {
                 covered[u] = 1;
                 presences_[u] /= 2;  // So that the next cliques prefer other vertices.
             }
-            cliques.entries.insert(cliques.entries.end(), clique_.begin(), clique_.end());
-            cliques.end_row();
+            cliques.add_row(clique_);
         }
         cliques_ = std::move(cliques);
         prices_.assign(cliques_.size(), 0);
@@ -214,8 +213,7 @@ class CliqueDual {
         Rows kept;
         std::vector<double> prices;
         const auto keep = [&](std::span<const Vertex> members, double price) {
-            kept.entries.insert(kept.entries.end(), members.begin(), members.end());
-            kept.end_row();
+            kept.add_row(members);
             prices.push_back(price);
         };
         for (Vertex c = 0; c < cliques_.size(); ++c) {

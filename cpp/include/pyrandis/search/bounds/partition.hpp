@@ -7,10 +7,10 @@
 
 namespace pyrandis::detail {
 
-class Partition {
+class CliquePartition {
   public:
     /// It starts from the user's groups.
-    Partition(const Instance<>& instance, Budget& budget)
+    CliquePartition(const Instance<>& instance, Budget& budget)
         : graph_(instance.graph),
           clique_of_(graph_.n(), no_vertex),
           around_(graph_.n()),

@@ -125,8 +125,8 @@ class WeightedCover {
             if (cliques_[index].amount > 0 && !cliques_[index].common.contains(v))
                 waiting_.push_back(index);
         }
-        for (std::size_t before = ~std::size_t{0};
-             std::exchange(before, forced_.size()) != forced_.size();) {
+        while (true) {
+            const std::size_t forced_before = forced_.size();
             std::size_t kept = 0;
             work += (3 + words) * waiting_.size();
             for (const std::uint32_t index : waiting_) {
@@ -142,8 +142,8 @@ class WeightedCover {
                 }
             }
             waiting_.resize(kept);
+            if (forced_.size() == forced_before) return false;
         }
-        return false;
     }
 
     void trace_conflict(std::uint32_t emptied) {
@@ -162,8 +162,8 @@ class WeightedCover {
     std::vector<std::uint32_t> joining_;
     std::vector<std::uint32_t> waiting_;
     std::vector<std::uint32_t> conflict_;
-    std::vector<std::pair<std::uint32_t, Set>>
-        forced_;  ///< A clique, and what its choice excluded.
+    /// A clique, and what its choice excluded.
+    std::vector<std::pair<std::uint32_t, Set>> forced_;
     std::vector<std::pair<std::uint32_t, Weight>> losses_;
 };
 

@@ -111,7 +111,8 @@ class BitSearch {
                 return;
         }
         const double with_vertex = fraction_with_vertex(depth + 1, candidates.size());
-        for (const double whole = fraction; branching.any(); fraction *= 1 - with_vertex) {
+        const double whole = fraction;
+        for (; branching.any(); fraction *= 1 - with_vertex) {
             const unsigned v = branching.last();
             branching.erase(v);
             candidates.erase(v);

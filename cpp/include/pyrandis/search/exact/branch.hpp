@@ -99,8 +99,8 @@ class Brancher {
     static constexpr double relaxations_per_node = 0.01;
     static constexpr double relaxations_per_success = 2;
     static constexpr double relaxation_passes = 8;  ///< More prune more, and cost as much more.
-    static constexpr double worth_ruling_out =
-        0.05;  ///< The fraction of the vertices that is a success.
+    /// The fraction of the vertices that is a success.
+    static constexpr double worth_ruling_out = 0.05;
     /// From this mean degree on, a graph that earns no credit is better off in the bit search.
     static constexpr std::uint64_t dense_degree = 8;
 

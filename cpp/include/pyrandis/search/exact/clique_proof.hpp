@@ -79,9 +79,9 @@ class CliqueProof {
         const Rows edges = splitter.rows_among(later_, around, turn.budget);
         const auto pairs = static_cast<double>(around.size() * around.size());
         const double work = lead.hard ? Budget::unlimited : patience + patience_per_pair * pairs;
-        const bool settled = turn.budget.lend(turn.budget.slice(work), [&](Budget& share) {
-            find_clique(edges, around, goal, workspace, share);
-            return !share.exhausted();
+        const bool settled = turn.budget.lend(turn.budget.slice(work), [&](Budget& lent) {
+            find_clique(edges, around, goal, workspace, lent);
+            return !lent.exhausted();
         });
         lead.hard = !settled;
         if (settled) lead.bound = own_weight + goal.value;

@@ -75,7 +75,8 @@ class LaneSearch {
 
     /// Narrower lanes take more subproblems at once, so each width has a stack of its own.
     std::vector<Node>& stack_for(unsigned limit) {
-        return stacks_[limit > 16 ? 2 : limit > 8 ? 1 : 0];
+        if (limit <= 8) return stacks_[0];
+        return stacks_[limit <= 16 ? 1 : 2];
     }
 
     template <class Lane>

@@ -83,11 +83,11 @@ void Prover<Weight>::run(const Turn& turn) {
     std::vector<Goal<Weight>> goals(threads);
     while (walkers.size() < threads) walkers.push_back({crew});
     std::atomic<bool> finished = true;
-    side_by_side(threads, turn.budget, [&](unsigned index, Budget& share) {
+    side_by_side(threads, turn.budget, [&](unsigned index, Budget& lent) {
         goals[index] = {floor_, &walkers[index], &crew};
-        Workspace<Weight> workspace{share, typical_weight_, relaxing_};
+        Workspace<Weight> workspace{lent, typical_weight_, relaxing_};
         Brancher(state.instance, goals[index], workspace).run();
-        if (share.exhausted()) finished = false;
+        if (lent.exhausted()) finished = false;
     });
     for (Goal<Weight>& goal : goals) {
         if (goal.best) best.improve(state.instance, std::move(*goal.best));

@@ -55,7 +55,8 @@ class TreeSearch : public Step<Weight> {
     explicit TreeSearch(State<Weight>& state) : Step<Weight>("tree", state) {}
 
     [[nodiscard]] double claim() const override {
-        return state.short_cycles && (!looked_ || tree_.entries < max_entries);
+        const bool may_fit = !looked_ || tree_.entries < max_entries;
+        return state.short_cycles && may_fit ? 1 : 0;
     }
 
     [[nodiscard]] double least_work() const override {

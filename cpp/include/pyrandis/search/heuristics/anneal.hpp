@@ -18,8 +18,8 @@ Vertices cool(Spins& state, const Cooling& schedule, const Bracket<>& start, con
     Random random = turn.random;
     Budget& budget = turn.budget;
     constexpr std::uint64_t work_per_temperature = 1 << 18;  // It repays refilling the lottery.
-    constexpr double forgetting =
-        0.05;  // Until this part of the run, a state is the start's doing.
+    // Until this fraction of the run, a state is the start's doing.
+    constexpr double forgetting = 0.05;
     struct alignas(64) Member {
         Random random;
         Tally tally;
@@ -104,8 +104,8 @@ Vertices anneal_sparse(const Graph& graph, const ColorClasses& classes, const Br
 inline Vertices anneal_lone_states(const Graph& graph, const Bracket<>& start,
                                    const Cooling& schedule, const Turn& turn) {
     if (Counters::by_matrix(graph)) {
-        return cool_on_each_thread(graph, start, schedule, turn, [&](Budget& share) {
-            return DenseState(graph, start.vertices, share);
+        return cool_on_each_thread(graph, start, schedule, turn, [&](Budget& lent) {
+            return DenseState(graph, start.vertices, lent);
         });
     }
     const ColorClasses classes(graph, turn.budget);

@@ -172,8 +172,8 @@ class BeliefSearch : public Step<> {
     /// More find sets nearer the threshold, and cost as much more.
     static constexpr int walk_steps = 60;
     static constexpr float hint_strength = 0.7F;
-    // Parts of the Kesten-Stigum density. Uneven degrees make the beliefs freeze well below it. A
-    // slower rise finds smaller sets.
+    // Fractions of the Kesten-Stigum density. Uneven degrees make the beliefs freeze well below it.
+    // A slower rise finds smaller sets.
     static constexpr double first_fraction = 0.7;
     static constexpr double first_fraction_if_regular = 0.85;
     static constexpr double last_fraction = 1.2;

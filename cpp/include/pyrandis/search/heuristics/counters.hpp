@@ -25,7 +25,8 @@ class Counters {
           matrix_(by_matrix(graph) ? graph.n() * members_.size() : 0, 0) {
         std::memset(counts_.data(), vacant, sizeof(Block) * counts_.size());
         clear();
-        for (Vertex v = 0; v < graph.n() && !matrix_.empty(); ++v) {
+        if (matrix_.empty()) return;
+        for (Vertex v = 0; v < graph.n(); ++v) {
             budget.spend_or_throw(graph.degree(v));
             for (const Vertex u : graph.neighbors(v))
                 matrix_[v * members_.size() + u / 64] |= bit(u);
@@ -79,9 +80,10 @@ class Counters {
         const std::uint64_t* const row = &matrix_[v * words];
         for (std::size_t first = 0; first < words; first += 64) {
             std::uint64_t occupied = 0;
-            for (std::size_t i = 0; i < std::min<std::size_t>(64, words - first); ++i)
-                occupied |= ((row[first + i] & members_[first + i]) != 0 ? std::uint64_t{1} : 0)
-                            << i;
+            for (std::size_t i = 0; i < std::min<std::size_t>(64, words - first); ++i) {
+                const bool has_one = (row[first + i] & members_[first + i]) != 0;
+                occupied |= std::uint64_t{has_one} << i;
+            }
             Bitset<1>{occupied}.for_each([&](unsigned i) {
                 const std::size_t word = first + i;
                 Bitset<1>{row[word] & members_[word]}.for_each(

@@ -160,8 +160,9 @@ void improve_greedily(const Instance<Weight>& instance, Bracket<Weight>& best, R
     const auto offer = [&](Vertices set) {
         best.improve(instance, budget.exhausted() ? repair(instance, set) : std::move(set));
     };
-    for (const auto greedy : {static_greedy<Weight>, weighted_greedy<Weight>}) {
-        if (!instance.unit() && budget.spend(instance.graph.n())) offer(greedy(instance, budget));
+    if (!instance.unit()) {
+        if (budget.spend(instance.graph.n())) offer(static_greedy(instance, budget));
+        if (budget.spend(instance.graph.n())) offer(weighted_greedy(instance, budget));
     }
     if (!budget.spend(instance.graph.n())) return;
     Bracket<> found = min_degree_greedy(instance.graph, random, budget);

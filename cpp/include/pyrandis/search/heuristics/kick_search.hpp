@@ -145,16 +145,16 @@ class KickSearch : public Step<Weight> {
         const auto begin = [&](Budget&) {
             return detail::Kicker(state.instance, state.best.vertices);
         };
-        const auto walk = [&](auto& walker, const Turn& own) {
-            return walker.run(state.best, own);
+        const auto climb = [&](auto& climber, const Turn& own) {
+            return climber.run(state.best, own);
         };
-        state.improve(walkers_.run(state, turn, begin, walk), turn);
+        state.improve(climbers_.run(state, turn, begin, climb), turn);
     }
 
   private:
     using Step<Weight>::state;
 
-    Walkers<detail::Kicker<Weight>> walkers_;
+    Climbers<detail::Kicker<Weight>> climbers_;
 };
 
 }  // namespace pyrandis

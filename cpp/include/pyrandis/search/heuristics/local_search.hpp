@@ -157,7 +157,8 @@ class LocalSearch : public Step<> {
 
     [[nodiscard]] double claim() const override {
         if (!state.instance.unit()) return 0;
-        return !state.looks_random() ? 1 : state.few_candidates() ? 0.3 : 0.02;
+        if (!state.looks_random()) return 1;
+        return state.few_candidates() ? 0.3 : 0.02;
     }
 
     [[nodiscard]] double work_to_finish() const override {
@@ -170,14 +171,14 @@ class LocalSearch : public Step<> {
         const auto begin = [&](Budget&) {
             return detail::EdgeWeighting(state.graph, best.vertices);
         };
-        const auto walk = [&](auto& walker, const Turn& own) {
-            return walker.run(best.upper_bound, own);
+        const auto climb = [&](auto& climber, const Turn& own) {
+            return climber.run(best.upper_bound, own);
         };
-        state.improve(walkers_.run(state, turn, begin, walk), turn);
+        state.improve(climbers_.run(state, turn, begin, climb), turn);
     }
 
   private:
-    Walkers<detail::EdgeWeighting> walkers_;
+    Climbers<detail::EdgeWeighting> climbers_;
 };
 
 }  // namespace pyrandis

@@ -45,8 +45,8 @@ class NeighborhoodSearch : public Step<Weight> {
             }
             turn.reach(state.best.value);
         }
-        state.improve(repair(state.graph, state.best.vertices),
-                      turn);  // Some may have become free.
+        // Some vertices may have become free.
+        state.improve(repair(state.graph, state.best.vertices), turn);
     }
 
   protected:

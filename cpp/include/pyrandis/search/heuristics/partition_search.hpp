@@ -20,7 +20,7 @@ struct Slotted {
     Vertices begins;  ///< Each clique's first slot, and then the end.
     Graph graph;
 
-    Slotted(const Graph& original, const Partition& partition, Budget& budget)
+    Slotted(const Graph& original, const CliquePartition& partition, Budget& budget)
         : vertex_at(all_vertices(original)), slot_of(original.n()) {
         std::ranges::stable_sort(vertex_at, {}, [&](Vertex v) { return partition.clique_of(v); });
         for (Vertex slot = 0; slot < original.n(); ++slot) {
@@ -93,9 +93,10 @@ class OnePerClique {
         auto [older, newer] = conflicts_[random.below(static_cast<Vertex>(conflicts_.size()))];
         if (changed(newer) < changed(older)) std::swap(older, newer);
         ties_.clear();
-        for (int most = 0; step_ % jump_period == 0 && ties_.empty() && most <= most_conflicts;
-             ++most)
-            gather_idle<Isa>(most);
+        if (step_ % jump_period == 0) {
+            for (int most = 0; ties_.empty() && most <= most_conflicts; ++most)
+                gather_idle<Isa>(most);
+        }
         gather_best<Isa>(older, newer);
         ++step_;
         if (ties_.empty()) return;
@@ -186,8 +187,8 @@ class PartitionSearch : public Step<> {
     [[nodiscard]] double claim() const override {
         // In a dense graph only the partition itself shows that it is not a random one.
         const bool unexamined = dense_ && !(partition_ && partition_->complete());
-        return state.instance.unit() && (unexamined || !state.looks_random()) && promising() ? 1
-                                                                                             : 0;
+        const bool suits = state.instance.unit() && (unexamined || !state.looks_random());
+        return suits && promising() ? 1 : 0;
     }
 
     /// On a sparse graph, such as a formula's, edge weighting is the quicker to meet the bound.
@@ -197,7 +198,7 @@ class PartitionSearch : public Step<> {
 
     void run(const Turn& turn) override {
         if (!partition_)
-            partition_ = std::make_unique<detail::Partition>(state.instance, turn.budget);
+            partition_ = std::make_unique<detail::CliquePartition>(state.instance, turn.budget);
         while (!partition_->complete()) {
             if (turn.budget.exhausted() || !promising()) return;
             partition_->extend(turn.budget);
@@ -211,11 +212,11 @@ class PartitionSearch : public Step<> {
         const auto begin = [&](Budget& budget) {
             return detail::OnePerClique(*slots_, state.best.vertices, budget);
         };
-        const auto walk = [&](detail::OnePerClique& walker, const Turn& own) {
+        const auto climb = [&](detail::OnePerClique& climber, const Turn& own) {
             return dispatch(
-                [&]<class Isa>(Isa) { return walker.run<Isa>(state.best.upper_bound, own); });
+                [&]<class Isa>(Isa) { return climber.run<Isa>(state.best.upper_bound, own); });
         };
-        state.improve(walkers_.run(state, turn, begin, walk), turn);
+        state.improve(climbers_.run(state, turn, begin, climb), turn);
     }
 
   private:
@@ -229,9 +230,9 @@ class PartitionSearch : public Step<> {
     }
 
     bool dense_ = detail::Counters::by_matrix(state.graph);
-    std::unique_ptr<detail::Partition> partition_;
+    std::unique_ptr<detail::CliquePartition> partition_;
     std::unique_ptr<detail::Slotted> slots_;
-    Walkers<detail::OnePerClique> walkers_;
+    Climbers<detail::OnePerClique> climbers_;
 };
 
 }  // namespace pyrandis

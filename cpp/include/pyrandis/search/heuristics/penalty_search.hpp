@@ -105,22 +105,22 @@ class PenaltySearch : public Step<Weight> {
 
     void run(const Turn& turn) override {
         const auto begin = [&](Budget& budget) { return detail::Penalties(state.graph, budget); };
-        const auto walk = [&](detail::Penalties& walker, const Turn& own) {
+        const auto climb = [&](detail::Penalties& climber, const Turn& own) {
             Bracket<Weight> best = state.best;
             while (!best.settled() && !own.budget.exhausted()) {
-                const Vertices& set = walker.round(own.random, own.budget);
+                const Vertices& set = climber.round(own.random, own.budget);
                 if (state.instance.total(set) > best.value)
                     own.reach(best.improve(state.instance, set));
             }
             return best.vertices;
         };
-        state.improve(walkers_.run(state, turn, begin, walk), turn);
+        state.improve(climbers_.run(state, turn, begin, climb), turn);
     }
 
   private:
     using Step<Weight>::state;
 
-    Walkers<detail::Penalties> walkers_;
+    Climbers<detail::Penalties> climbers_;
 };
 
 }  // namespace pyrandis

@@ -157,7 +157,8 @@ class WeightedAnnealer {
     template <class OnMember>
     void shift(Vertex v, std::int32_t weight, OnMember on_member) {
         std::int32_t* const losses = losses_.data();
-        losses[v] += (chosen_[v] ^= 1) != 0 ? member : -member;
+        chosen_[v] ^= 1;
+        losses[v] += chosen_[v] != 0 ? member : -member;
         value_ += weight;
         for (const Vertex u : graph_.neighbors(v)) {
             losses[u] += weight;

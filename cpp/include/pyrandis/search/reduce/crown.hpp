@@ -21,11 +21,11 @@ class CrownFinder {
         : graph_(graph), supply_(std::move(supply)), holds_(2 * std::size_t{graph.size()}) {}
 
     Vertices find(Budget& budget) {
-        struct Step {
+        struct Frame {
             Node node;
             std::uint32_t position;
         };
-        std::vector<Step> path;
+        std::vector<Frame> path;
         Vertices low(holds_.size(), 0);  // 0 until entered, and no_vertex once finished.
         std::vector<Node> open;
         const auto enter = [&](Node node) {
@@ -90,10 +90,8 @@ class CrownFinder {
 /// of the remaining weight.
 template <class Weight>
 bool take_crown(Residual<Weight>& graph, Budget& budget) {
-    using namespace detail;
     const Vertices crown =
-        CrownFinder(graph, graph.unit() ? Matching(graph, budget).run() : Flow(graph, budget).run())
-            .find(budget);
+        detail::CrownFinder(graph, detail::maximum_supply(graph, budget)).find(budget);
     graph.take_work();  // The steps are charged above, not the rows that they look at.
     for (const Vertex v : crown) graph.take(v);
     return !crown.empty();

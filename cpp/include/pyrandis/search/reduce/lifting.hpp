@@ -14,8 +14,7 @@ class Lifting {
     /// Either vertex may be no_vertex.
     void choose(std::span<const Vertex> witnesses, Vertex if_any, Vertex if_none) {
         choices_.push_back({if_any, if_none});
-        witnesses_.entries.insert(witnesses_.entries.end(), witnesses.begin(), witnesses.end());
-        witnesses_.end_row();
+        witnesses_.add_row(witnesses);
     }
 
     /// Notes that reductions have added the vertices below this.

@@ -159,7 +159,7 @@ class Matching {
     }
 
   private:
-    struct Step {
+    struct Frame {
         Vertex vertex;
         std::uint32_t position;
     };
@@ -167,26 +167,26 @@ class Matching {
     /// A depth-first search for a way to make `root` a partner, which looks for a free neighbour
     /// before it descends (Pothen and Fan, 1990).
     bool augment(Vertex root, bool backwards) {
-        const auto entry = [&](Step step) {
-            const auto row = graph_.row(step.vertex);
-            return row[backwards ? row.size() - step.position : step.position - 1];
+        const auto entry = [&](Frame frame) {
+            const auto row = graph_.row(frame.vertex);
+            return row[backwards ? row.size() - frame.position : frame.position - 1];
         };
         for (path_.assign(1, {root, 0}); !path_.empty();) {
             budget_.spend_or_throw(8);
-            Step& step = path_.back();
-            if (step.position == 0) {
-                for (const Vertex u : graph_.neighbors(step.vertex)) {
+            Frame& frame = path_.back();
+            if (frame.position == 0) {
+                for (const Vertex u : graph_.neighbors(frame.vertex)) {
                     if (partner_[u] != no_vertex) continue;
-                    partner_[u] = step.vertex;
+                    partner_[u] = frame.vertex;
                     for (path_.pop_back(); !path_.empty(); path_.pop_back()) {
                         partner_[entry(path_.back())] = path_.back().vertex;
                     }
                     return true;
                 }
             }
-            if (step.position++ == graph_.row(step.vertex).size()) {
+            if (frame.position++ == graph_.row(frame.vertex).size()) {
                 path_.pop_back();
-            } else if (const Vertex u = entry(step); graph_.contains(u) && !seen_.contains(u)) {
+            } else if (const Vertex u = entry(frame); graph_.contains(u) && !seen_.contains(u)) {
                 seen_.insert(u);
                 path_.push_back({partner_[u], 0});
             }
@@ -198,7 +198,12 @@ class Matching {
     Budget& budget_;
     Vertices partner_;
     Marks seen_;
-    std::vector<Step> path_;
+    std::vector<Frame> path_;
 };
+
+template <class Weight>
+Supply maximum_supply(const Residual<Weight>& graph, Budget& budget) {
+    return graph.unit() ? Matching(graph, budget).run() : Flow(graph, budget).run();
+}
 
 }  // namespace pyrandis::detail

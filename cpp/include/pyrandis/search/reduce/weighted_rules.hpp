@@ -114,8 +114,12 @@ class WeightedRules {
         graph_.gained += weight(v);
         graph_.lifting.choose(around_, no_vertex, v);
         graph_.remove(v);
-        for (const Vertex u : around_)
-            weight(u) <= weight(v) ? graph_.remove(u) : graph_.reweigh(u, weight(u) - weight(v));
+        for (const Vertex u : around_) {
+            if (weight(u) <= weight(v))
+                graph_.remove(u);
+            else
+                graph_.reweigh(u, weight(u) - weight(v));
+        }
     }
 
     /// For two neighbours that are not adjacent, the lighter of which does not outweigh v: it is

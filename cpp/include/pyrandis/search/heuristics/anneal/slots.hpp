@@ -72,10 +72,10 @@ struct SlotRows {
         : offsets(slots.vertex_at.size() + 1, 0), entries(2 * graph.m()) {
         for (Vertex v = 0; v < graph.n(); ++v) offsets[slots.slot_of[v] + 1] = graph.degree(v);
         std::partial_sum(offsets.begin(), offsets.end(), offsets.begin());
-        side_by_side(threads, budget, [&](std::uint64_t index, Budget& share) {
+        side_by_side(threads, budget, [&](std::uint64_t index, Budget& lent) {
             const auto end = static_cast<Vertex>(graph.n() * (index + 1) / threads);
             for (auto v = static_cast<Vertex>(graph.n() * index / threads); v < end; ++v) {
-                share.spend_or_throw(2 * std::uint64_t{graph.degree(v)});
+                lent.spend_or_throw(2 * std::uint64_t{graph.degree(v)});
                 Slot* entry = entries.data() + offsets[slots.slot_of[v]];
                 for (const Vertex u : graph.neighbors(v))
                     *entry++ = static_cast<Slot>(slots.slot_of[u]);

@@ -66,8 +66,8 @@ class SparseState {
     static constexpr std::size_t near_counters = 3'000'000;
 
     struct Member {
-        Buffer<std::uint8_t>
-            counts;  ///< Modulo 256; for the blocks of others, the unposted change.
+        /// Modulo 256; for the blocks of others, the unposted change.
+        Buffer<std::uint8_t> counts;
         Buffer<std::uint8_t> posted;
         Buffer<Vertex> moves;
     };

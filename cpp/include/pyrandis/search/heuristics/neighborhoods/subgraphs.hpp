@@ -76,8 +76,8 @@ class PeelingSearch : public NeighborhoodSearch<> {
   private:
     Vertices search(std::span<const Vertices> sets, unsigned own, Reach&,
                     const Turn& turn) override {
-        constexpr unsigned noise =
-            2;  // More varies the subgraphs, and keeps fewer likely vertices.
+        // More varies the subgraphs, and keeps fewer likely vertices.
+        constexpr unsigned noise = 2;
         const auto doubts =
             detail::doubts_about(state.graph, sets, own, noise, turn.random, turn.budget);
         return detail::peel_around(state.graph, doubts, turn.budget);
@@ -93,8 +93,8 @@ class ReducingSearch : public NeighborhoodSearch<> {
 
     [[nodiscard]] double claim() const override {
         constexpr double reducible_degree = 20;
-        return state.instance.unit() && !state.looks_random() &&
-               state.graph.mean_degree() < reducible_degree;
+        const bool sparse = state.graph.mean_degree() < reducible_degree;
+        return state.instance.unit() && !state.looks_random() && sparse ? 1 : 0;
     }
 
     [[nodiscard]] double least_work() const override { return state.passes(300); }
