@@ -28,7 +28,7 @@ def solve(python: str, model: str, runs: list[dict]) -> list[tuple[int, float]]:
 
 def sizes(other: str, limits: list[float], seeds: int) -> None:
     heading("graph", *(f"{t:g} s, {build}" for t in limits for build in ("other", "this")))
-    for model in large_sets.RECORDED:
+    for model in large_sets.MODELS:
         cells = []
         for limit in limits:
             runs = [{"time_limit": limit, "threads": 1, "seed": seed} for seed in range(seeds)]
@@ -58,7 +58,7 @@ def main() -> None:
     if arguments.part == "sizes":
         sizes(arguments.python, arguments.limits, arguments.seeds)
     else:
-        seconds_to_prove(arguments.python, DENSE if arguments.part == "dense" else proofs.RECORDED)
+        seconds_to_prove(arguments.python, DENSE if arguments.part == "dense" else proofs.GRAPHS)
 
 
 if __name__ == "__main__":

@@ -20,15 +20,9 @@ GENERATED = [
     "sat-100", "sat-250",
 ]  # fmt: skip
 
-# For seed 1, on an AMD EPYC: the seconds of the best exact peer, which is built from source.
-WEIGHTED_RANDOM = {
-    "gnm-20000-3.5": ("struction", 0.04),
-    "gnm-1000-4": ("struction", 0.47),
-    "gnm-400-6": ("none", math.nan),
-    "gnm-250-10": ("TSM-MWC", 0.66),
-    "gnm-220-20": ("TSM-MWC", 1.6),
-    "gnp-300-0.2": ("TSM-MWC", 13.6),
-}
+WEIGHTED_RANDOM = [
+    "gnm-20000-3.5", "gnm-1000-4", "gnm-400-6", "gnm-250-10", "gnm-220-20", "gnp-300-0.2",
+]  # fmt: skip
 
 
 def generated(seed: int, with_peers: bool) -> None:
@@ -51,15 +45,15 @@ def generated(seed: int, with_peers: bool) -> None:
 
 
 def weighted_random(seed: int) -> None:
-    heading("graph", "1 thread", "2 threads, s", "best peer", "its recorded time")
-    for model, (peer, seconds) in WEIGHTED_RANDOM.items():
+    heading("graph", "1 thread", "2 threads, s")
+    for model in WEIGHTED_RANDOM:
         n, edges = make_instance.build(f"{model}-{seed}")
         graph = ri.Graph(edges, n, np.arange(1, n + 1) % 200 + 1)
         one, two = (
             ri.solve(graph, method="exact", time_limit=10, threads=t, seed=1) for t in (1, 2)
         )
         ours = Outcome(one.weight, one.upper_bound, one.seconds)
-        row(model, ours, two.seconds if two.optimal else "", peer, seconds if seed == 1 else "")
+        row(model, ours, two.seconds if two.optimal else "")
 
 
 def growth() -> None:

@@ -1,7 +1,6 @@
 """The pip-installable solvers, each on one thread. Building their input is not timed."""
 
 import math
-import statistics
 import time
 from typing import NamedTuple
 
@@ -25,20 +24,17 @@ class Outcome(NamedTuple):
         )
 
 
-def dwave(n: int, edges: np.ndarray, seconds: float, runs: int = 1) -> Outcome:
-    """Annealing on -sum(x) + sum(x_u x_v) with beta linear from 2 to 10, far above its default.
-
-    The value and the seconds are means over the runs.
-    """
+def dwave(n: int, edges: np.ndarray, seconds: float) -> Outcome:
+    """Annealing on -sum(x) + sum(x_u x_v) with beta linear from 2 to 10, far above its default."""
     import dimod
     from dwave.samplers import SimulatedAnnealingSampler
 
     couplings = (edges[:, 0], edges[:, 1], np.ones(len(edges)))
     model = dimod.BinaryQuadraticModel.from_numpy_vectors(-np.ones(n), couplings, 0, "BINARY")
 
-    def run(sweeps: int, seed: int = 1) -> tuple[dimod.SampleSet, float]:
+    def run(sweeps: int) -> tuple[dimod.SampleSet, float]:
         result = SimulatedAnnealingSampler().sample(
-            model, num_sweeps=sweeps, beta_range=(2, 10), beta_schedule_type="linear", seed=seed
+            model, num_sweeps=sweeps, beta_range=(2, 10), beta_schedule_type="linear", seed=1
         )
         return result, result.info["timing"]["sampling_ns"] / 1e9
 
@@ -46,15 +42,12 @@ def dwave(n: int, edges: np.ndarray, seconds: float, runs: int = 1) -> Outcome:
     trial = max(20, 20_000_000 // n)
     short, longer = run(trial)[1], run(3 * trial)[1]
     sweeps = round(seconds * 2 * trial / max(longer - short, short / 4))
-    sizes, times = [], []
-    for result, taken in (run(sweeps, seed + 1) for seed in range(runs)):
-        chosen = np.zeros(n, dtype=bool)
-        chosen[np.array(result.variables)] = result.record.sample[0]
-        for u, v in edges[chosen[edges].all(axis=1)]:
-            chosen[v] &= not chosen[u]
-        sizes.append(int(chosen.sum()))
-        times.append(taken)
-    return Outcome(statistics.mean(sizes), math.inf, statistics.mean(times))
+    result, taken = run(sweeps)
+    chosen = np.zeros(n, dtype=bool)
+    chosen[np.array(result.variables)] = result.record.sample[0]
+    for u, v in edges[chosen[edges].all(axis=1)]:
+        chosen[v] &= not chosen[u]
+    return Outcome(int(chosen.sum()), math.inf, taken)
 
 
 def chils(n: int, edges: np.ndarray, seconds: float, weights: np.ndarray | None = None) -> int:

@@ -13,25 +13,25 @@ import tempfile
 import time
 from pathlib import Path
 
-from harness import heading, instance, program, row
+from harness import heading, instance, row
 
 import pyrandis as ri
 
-# For seed 1: the independence number, and the best peer with its time on a 2.6 GHz Xeon.
-RECORDED = {
-    "gnm-20000-3": (10656, "pace", 0.63),
-    "gnm-700-4": (330, "pace", 1.8),
-    "gnm-1000-4": (477, "pace", 3.2),
-    "reg-300-3": (134, "pace", 4.2),
-    "gnm-300-6": (119, "momc", 1.5),
-    "gnm-200-10": (62, "momc", 1.1),
-    "gnm-250-10": (79, "momc", 4.7),
-    "gnm-200-20": (42, "momc", 1.7),
-    "gnm-220-20": (46, "momc", 9.9),
-    "gnp-200-0.2": (25, "momc", 1.1),
-    "gnp-300-0.3": (20, "glasgow", 3.5),
-    "gnp-500-0.5": (13, "glasgow", 0.79),
-    "gnp-700-0.5": (14, "glasgow", 7.0),
+# For seed 1: the independence number, and the fastest of the peers.
+GRAPHS = {
+    "gnm-20000-3": (10656, "pace"),
+    "gnm-700-4": (330, "pace"),
+    "gnm-1000-4": (477, "pace"),
+    "reg-300-3": (134, "pace"),
+    "gnm-300-6": (119, "momc"),
+    "gnm-200-10": (62, "momc"),
+    "gnm-250-10": (79, "momc"),
+    "gnm-200-20": (42, "momc"),
+    "gnm-220-20": (46, "momc"),
+    "gnp-200-0.2": (25, "momc"),
+    "gnp-300-0.3": (20, "glasgow"),
+    "gnp-500-0.5": (13, "glasgow"),
+    "gnp-700-0.5": (14, "glasgow"),
 }
 
 
@@ -53,41 +53,18 @@ def main() -> None:
     for name in ("pace", "momc", "glasgow"):
         parser.add_argument(f"--{name}", metavar="COMMAND")
     commands = vars(parser.parse_args())
-    heading(
-        "graph",
-        "maximum",
-        "1 thread",
-        "2 threads",
-        "speed-up",
-        "best peer",
-        "its time here",
-        "recorded",
-    )
-    ratios = {"here": [], "recorded": []}
-    for model, (alpha, peer, recorded) in RECORDED.items():
-        path = instance(f"{model}-1")
-        one, two = (program("solve", path, "exact", 0, threads, 1) for threads in (1, 2))
-        assert one["size"] == one["upper_bound"] == two["size"] == alpha
-        here = time_peer(commands[peer], ri.read(path)) if commands[peer] else math.nan
-        row(
-            model,
-            alpha,
-            one["seconds"],
-            two["seconds"],
-            one["seconds"] / two["seconds"],
-            peer,
-            here,
-            recorded,
-        )
-        ratios["here"].append(here / one["seconds"])
-        ratios["recorded"].append(recorded / one["seconds"])
-    for name, values in ratios.items():
-        if not any(map(math.isnan, values)):
-            mean = statistics.geometric_mean(values)
-            print(f"peer {name} / ours: geometric mean {mean:.2f}, least {min(values):.2f}")
-
-    found = ri.solve(ri.gnm(1_000_000, d=2.5, seed=1), threads=1, seed=1)
-    print(f"gnm, n = 1,000,000, d = 2.5: optimal {found.optimal} in {found.seconds:.2f} s")
+    heading("graph", "maximum", "1 thread", "2 threads", "best peer", "its time")
+    ratios = []
+    for model, (alpha, peer) in GRAPHS.items():
+        graph = ri.read(instance(f"{model}-1"))
+        one, two = (ri.solve(graph, method="exact", threads=t, seed=1) for t in (1, 2))
+        assert one.size == one.upper_bound == two.size == alpha
+        theirs = time_peer(commands[peer], graph) if commands[peer] else math.nan
+        row(model, alpha, one.seconds, two.seconds, peer, theirs)
+        ratios.append(theirs / one.seconds)
+    if all(commands.values()):
+        mean = statistics.geometric_mean(ratios)
+        print(f"peer / ours: geometric mean {mean:.2f}, least {min(ratios):.2f}")
 
 
 if __name__ == "__main__":

@@ -60,6 +60,6 @@ def test_a_missing_or_stale_core_explains_itself(tmp_path):
     shutil.copy(ri._core.__file__, tmp_path / "pyrandis")
     for folder in ("cpp", "bindings"):
         shutil.copytree(ROOT / folder, tmp_path / folder)
-    assert last_line().endswith(("No module named 'numpy'", "No module named 'loky'"))
+    assert "No module named 'numpy'" in last_line()
     (tmp_path / "bindings/core.cpp").write_text("// edited")
     assert "was built from other C++" in last_line()

@@ -101,6 +101,13 @@ def _instructions(code: types.CodeType) -> Iterator[dis.Instruction]:
             yield from _instructions(constant)
 
 
+def _class_body(code: types.CodeType) -> list[object]:
+    """Its instructions, but for the one that loads its first line, as from Python 3.13 one does."""
+    steps = [(x.opname, x.argval) for x in dis.get_instructions(code)]
+    del steps[steps.index(("STORE_NAME", "__firstlineno__")) - 1]
+    return [*steps, code.co_exceptiontable]
+
+
 def _cached(function: Callable[..., Any], parameters: dict[str, Any]) -> Any:
     return functools.lru_cache(**parameters)(function)
 
@@ -132,6 +139,8 @@ class _Steady(_Complete):
         if type(value) in {set, frozenset}:
             return sorted(map(_digest, value))
         if isinstance(value, types.CodeType):  # Without its file and lines.
+            if "__firstlineno__" in value.co_names:
+                return _class_body(value)
             signature = value.co_argcount, value.co_kwonlyargcount, value.co_flags
             names = [*value.co_varnames, *value.co_names, *value.co_freevars]
             return [value.co_code + value.co_exceptiontable, signature, names, [*value.co_consts]]

@@ -28,7 +28,7 @@ def expected_greedy_size(n: int, p: Real) -> Real:
     need(n <= 2000, "n must be at most 2000; beyond, use greedy_density", n)
     p = p if n <= 40 else mp.convert(p)
     joins = [(1 - p) ** size for size in range(n + 1)]
-    law: list[Real] = [Fraction(1)]
+    law = joins[:1]  # Certainty, in the type of p.
     for _ in range(n):
         moved = [chance * join for chance, join in zip(law, joins, strict=False)]
         law = [a - b + c for a, b, c in zip([*law, 0], [*moved, 0], [0, *moved], strict=True)]

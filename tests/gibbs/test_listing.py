@@ -87,7 +87,7 @@ def test_maximal_sets_and_cliques_against_igraph():
     graphs = [small_graph(seed, most=18) for seed in range(120)]
     graphs += [ri.gnm(n, d=d, seed=n) for n in (26, 28, 30) for d in (1, 2, 2.5)]
     for graph in graphs:
-        peer = igraph.Graph(graph.n, graph.edges())
+        peer = igraph.Graph(graph.n, graph.edges().tolist())
         for ours, theirs in [
             (ri.maximal_cliques, peer.maximal_cliques()),
             (ri.maximal_sets, peer.complementer(loops=False).maximal_cliques()),
@@ -102,7 +102,7 @@ def test_maximal_sets_and_cliques_against_igraph():
 def test_cliques_in_neighbourhoods_of_several_words(least):
     hubs = from_networkx(nx.powerlaw_cluster_graph(2000, 8, 0.7, seed=1))
     for graph in (ri.gnp(500, 0.18, seed=1), hubs):
-        theirs = igraph.Graph(graph.n, graph.edges()).maximal_cliques(min=least)
+        theirs = igraph.Graph(graph.n, graph.edges().tolist()).maximal_cliques(min=least)
         assert sorted(tuples(ri.maximal_cliques(graph, least))) == sorted(
             tuple(sorted(s)) for s in theirs
         )

@@ -79,7 +79,7 @@ def test_panels_outside_the_report(tmp_path):
     )
     options = {"fugacity": 1, "steps": 10**5}
     _, ax = drawn(ri.plot.size_window, "metropolis", options, n=[100, 200], d=20)
-    assert ax.lines[0].get_ydata() == pytest.approx(line(ax, "from f'' at fugacity 1"), rel=0.2)
+    assert ax.lines[0].get_ydata() == pytest.approx(line(ax, "from $f''$ at fugacity 1"), rel=0.2)
     planted = {"model": "planted", "n": 30, "d": 6, "k": 9}
     _, ax = drawn(ri.plot.escapes, "escape", options, **planted)
     assert list(ax.lines[0].get_ydata()) == [1]

@@ -47,7 +47,7 @@ def pool(monkeypatch):
     monkeypatch.setattr(parts, "search", search)
     monkeypatch.setattr(parts, "FEW_VERTICES", 9)
     monkeypatch.setattr(driver, "search", search)
-    monkeypatch.setattr(driver, "LEAST_SHARE", 0.05)
+    monkeypatch.setattr(driver, "LEAST_FRACTION", 0.05)
     monkeypatch.setattr(driver, "run_job", stand_in)
     return stand_in
 
@@ -200,7 +200,7 @@ def test_kernels_are_lifted(tmp_path, seed):
 def test_each_hard_component_has_its_own_tree(tmp_path, monkeypatch):
     monkeypatch.setattr(driver, "run_job", Pool())
     monkeypatch.setattr(driver, "FIRST_EFFORT", 1e-4)
-    monkeypatch.setattr(driver, "LEAST_SHARE", 0.01)
+    monkeypatch.setattr(driver, "LEAST_FRACTION", 0.01)
     pieces = [nx.gnp_random_graph(400, 0.5, seed) for seed in (1, 2)] + [
         nx.path_graph(9),
         nx.petersen_graph(),

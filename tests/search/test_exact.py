@@ -58,7 +58,7 @@ def test_dense_proofs_against_igraph(n, p):
             words = np.ones(n, np.uint64)
             best = _core.prove(graph._adjacency, words, [], 1, 1e12, False)
         else:
-            best = list(igraph.Graph(n, graph.complement().edges()).largest_cliques()[0])
+            best = list(igraph.Graph(n, graph.complement().edges().tolist()).largest_cliques()[0])
         for start, threads in [([], 1), (best[1:], 1), (best[1:], 2)]:
             found = _core.prove(graph._adjacency, UNIT, start, threads, 1e12, False)
             assert (len(found), independent(graph, found)) == (len(best), True)

@@ -72,7 +72,7 @@ def _with_choice(items: Items, graph: Graph, mask: Mask, problem: Problem) -> It
         blockers = graph._adjacency.blockers(np.flatnonzero(mask), problem == "clique")
     names = [*graph.vertices().tolist(), ""]
     chosen = np.append(mask, False)[vertices].tolist()
-    blocked_by = [names[v] for v in np.append(blockers, -1)[vertices].tolist()]
+    blocked_by = [names[v] for v in np.append(blockers, [-1])[vertices].tolist()]
 
     table = items.table
     width = max(len(table.header.cells) if table.header else 0, table.lengths.max())
