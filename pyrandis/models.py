@@ -120,11 +120,14 @@ def model_rb(
     seed: int | None = None,
 ) -> Graph:
     """Model RB of Xu and Li at its threshold: cliques of `size` consecutive vertices, and random
-    constraints, each of which joins a part p of the pairs between two of them.
+    constraints, each of which joins a fraction p of the pairs of two cliques.
+
+    There are groups * ln(size) / -ln(1 - p) constraints. That and p * size^2 are rounded.
 
     Args:
         forced: Spare a hidden set with a vertex of each group, so that the maximum is `groups`.
-        ml: Follow the generator of the machine-learning data sets, which differs a little.
+        ml: Follow the generator of the machine-learning data sets, which rounds down, has one
+            constraint less, and lets constraints on one ordered pair of cliques share no edge.
     """
     seed, arguments = resolve_seed(seed), _rb_arguments(groups, size, p, forced, ml)
     adjacency, sigma = _core.model_rb(*arguments, seed)

@@ -91,6 +91,11 @@ def estimate_log_partition_function(
 ) -> Estimate:
     """Estimate ln Z by thermodynamic integration.
 
+    32 chains rise in fugacity from the empty set, and 32 fall from a set that `solve` finds. Those
+    that lag err in opposite directions, and half the difference is the `hysteresis`. The `error`
+    combines that with the standard error, and allows for one rare event that no chain met. The two
+    legs must agree within chance or 1%, in runs of up to 64 times the usual length.
+
     Raises:
         OutOfReach: If the chains fail their checks even in longer runs, and Z cannot be counted.
     """

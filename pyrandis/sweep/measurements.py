@@ -41,7 +41,8 @@ def solve(
     target: float | str | None = None,
     runs: int = 20,
 ) -> Result:
-    """With a target there are `runs` searches, and the set is their best."""
+    """With a target there are `runs` searches, and the set is their best. For the time to
+    solution, a run lasts as long as the mean of those that failed, or else the longest."""
     solver = functools.partial(search.SOLVERS[problem], graph, threads=threads)
     sign = -1 if problem == "cover" else 1
     goal: Any = solver(method="exact", seed=seed).weight if target == "optimum" else target
@@ -92,7 +93,11 @@ def degeneracies(graph: Graph, levels: int = 2, memory_limit: float | None = Non
 
 
 def metropolis(graph: Graph, seed: int, fugacity: float, steps: int) -> Result:
-    """From the empty set. The means and the spread are over the second half of the run."""
+    """From the empty set. The means and the spread are over the second half of the run.
+
+    `settled` says that this half spans 20 autocorrelation times of the size, and that the quarter
+    before it had the same mean. That cannot show a chain to be in the right valley.
+    """
     first = process.metropolis(
         graph, fugacity, steps // 2, seed=seed, times=_evenly(steps // 2), threads=1
     )
