@@ -1,6 +1,7 @@
 """Counting beside Ganak and tididi, large counts, and maximal cliques beside igraph."""
 
 import argparse
+import multiprocessing
 import statistics
 import tempfile
 
@@ -8,6 +9,8 @@ import make_applied
 from harness import fresh_python, heading, instance, row, timed
 
 import pyrandis as ri
+
+PATIENCE = 30  # Seconds.
 
 
 def ganak(graph: ri.Graph) -> int:
@@ -22,9 +25,21 @@ def ganak(graph: ri.Graph) -> int:
 def tididi(graph: ri.Graph) -> int:
     import tididi_cnf
 
-    # A clause that always holds declares each vertex, also an isolated one.
-    declared = [[v, -v] for v in graph.vertices().tolist()]
+    # A further variable, which is true, lets a clause declare each vertex, also an isolated one.
+    true = graph.n + 1
+    declared = [[true], *([v, true] for v in graph.vertices().tolist())]
     return int(tididi_cnf.count([*declared, *(-graph.edges()).tolist()]).count)
+
+
+def tididi_seconds(graph: ri.Graph, count: int) -> float | str:
+    """In a process of its own, since it can take many minutes."""
+    with multiprocessing.Pool(1) as pool:
+        try:
+            also, seconds = pool.apply_async(timed, (tididi, graph)).get(PATIENCE)
+        except multiprocessing.TimeoutError:
+            return f"over {PATIENCE}"
+    assert also == count
+    return seconds
 
 
 def totals() -> None:
@@ -36,11 +51,10 @@ def totals() -> None:
         graph = ri.read(instance(f"{model}-1"))
         (count, one), (same, two) = (timed(ri.count, graph, threads=t) for t in (1, 2))
         expected, theirs = timed(ganak, graph)
-        also, others = timed(tididi, graph)
-        assert count == same == expected == also
+        assert count == same == expected
         ratios.append(theirs / one)
         gains.append(one / two)
-        row(model, count, one, two, theirs, ratios[-1], others)
+        row(model, count, one, two, theirs, ratios[-1], tididi_seconds(graph, count))
     ratio, gain = map(statistics.geometric_mean, (ratios, gains))
     print(f"\ngeometric means: {ratio:.1f} times Ganak, and {gain:.2f} from the second thread")
 

@@ -46,7 +46,7 @@ def belief_propagation(
     Args:
         fugacity: One number, or one for each vertex: a sequence in vertex order or a mapping.
         start: An independent set. If it lies in a cluster, the result describes that cluster alone.
-        tolerance: It has converged when no message changes by this part of itself in a sweep.
+        tolerance: It has converged when no message changes by this fraction of itself in a sweep.
         seed: For the order of the updates. The `threads` do not affect the result.
     """
     support, seed = Support(graph, fugacity), resolve_seed(seed)

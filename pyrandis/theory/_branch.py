@@ -18,9 +18,9 @@ from .._arguments import Progress
 from . import _poisson, _regular
 from .independence import regular_bound
 
-# The first density, as a part of the maximum. The deepest clusters lie about there.
+# The first density, as a fraction of the maximum. The deepest clusters lie about there.
 NEAR_THE_MAXIMUM = 0.98
-# From one depth to the next, as a part of it and at most. Longer steps are fewer, but are
+# From one depth to the next, as a fraction of it and at most. Longer steps are fewer, but are
 # interpolated worse and may lose the clusters at the fold.
 STEP, LONGEST_STEP = 0.15, 0.25
 SHALLOWEST = 0.13

@@ -17,7 +17,7 @@ Transform: TypeAlias = NDArray[np.complex128]
 # Laws are damped by e^-DAMPING over the span before a transform. More suppresses the sums that wrap
 # round, and magnifies the rounding errors of large sums.
 DAMPING = 26
-# Sums beyond this part of the span count as infinite.
+# Sums beyond this fraction of the span count as infinite.
 USED = 5 / 8
 
 

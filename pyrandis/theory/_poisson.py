@@ -10,7 +10,7 @@ from ._numerics import root
 
 NODES = 1 << 13
 ONE_STEP_NODES = 1 << 11
-# Each update takes this part of the new law. More is quicker, until high fugacities oscillate.
+# Each update takes this fraction of the new law. More is quicker, until high fugacities oscillate.
 RELAXATION = 0.7
 TOLERANCE = 1e-8
 # The bound is stationary in the law, so its error is the square of this.

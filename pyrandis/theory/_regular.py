@@ -8,7 +8,7 @@ from ._grid import Grid
 from ._numerics import root
 
 NODES = 1 << 13
-# At first the center follows this part of each correction, so as to end near the depth asked for.
+# At first the center follows this fraction of each correction, to end near the depth asked for.
 DRIFT, DRIFTING_ITERATIONS = 0.1, 30
 TOLERANCE = 1e-7
 MOST_ITERATIONS = 600

@@ -291,7 +291,7 @@ def condensation_density(
 def cluster_overlap(
     d: Any, density: Any, model: str = "gnm", **sampling: Unpack[Sampling]
 ) -> Prediction | None:
-    """The part of a typical set that another of its cluster keeps. None beyond condensation.
+    """The fraction of a typical set that another of its cluster keeps. None beyond condensation.
 
     Below clustering it is that of two unrelated sets. The options are as for `clustering_density`.
     """

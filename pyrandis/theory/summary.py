@@ -38,12 +38,14 @@ def thresholds(
         add(function.__name__, meaning, function.kind, functools.partial(function, dps=10))
 
     def transitions(model: str, prefix: str, heading: str) -> None:
+        if not slow:
+            return
         for function, meaning, options in [
             (cavity.uniqueness_density, "uniqueness ends", {}),
             (cavity.clustering_density, "the sets shatter", sampling),
             (cavity.condensation_density, "the clusters condense", sampling),
             (cavity.kesten_stigum_density, "Kesten-Stigum instability", {}),
-        ][: 4 * slow]:
+        ]:
             density = functools.partial(function, model=model, **options)
             add(prefix + function.__name__, heading + meaning, function.kind, density)
 
