@@ -71,7 +71,8 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         write_tables(Path(folder))
         start = f"{IMPORTS}import os; os.chdir({folder!r})\n"
-        plain = f"{start}pandas.options.future.infer_string = False\n"
+        plain = f"{start}import warnings; warnings.simplefilter('ignore')\n"
+        plain += "pandas.options.future.infer_string = False\n"
         heading("table", "pyrandis", "pandas", "pandas with Arrow's strings")
         for name, setup, ours, theirs in cases:
             figures = best(start + setup, ours), best(plain, theirs), best(start, theirs)

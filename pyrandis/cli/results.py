@@ -170,9 +170,9 @@ def describe_proof(arguments: argparse.Namespace, solution: Solution) -> dict[st
     if solution.seconds_to_prove is None or solution.fraction_proved is None:
         return {}
     whole = duration(solution.seconds_to_prove)
-    return {
-        "proof": f"about {100 * solution.fraction_proved:.2g}% done; all of it would take {whole}"
-    }
+    percent = 100 * solution.fraction_proved
+    done = f"about {percent:.2g}%" if percent >= 0.01 else "under 0.01%"
+    return {"proof": f"{done} done; all of it would take {whole}"}
 
 
 def duration(seconds: float) -> str:

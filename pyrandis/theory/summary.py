@@ -68,7 +68,7 @@ def thresholds(
 def model_predictions(model: str | None, n: int, m: int) -> dict[str, float]:
     """Sizes for a typical graph of a model: n ln d / d, greedy, the maximum and an upper bound.
 
-    Any that does not apply is left out.
+    Any that does not apply is left out, as the maximum is if d exceeds n / 50.
     """
     d = 2 * m / max(n, 1)
     regular, dense = law_of(model) == "regular", d > n / 50

@@ -194,3 +194,10 @@ def test_refusals(command, table, job, cause):
     run = command(f"solve {job}")
     assert run.status == 2
     assert re.search(cause, run.err), run.err
+
+
+def test_a_table_of_items_without_its_rule_is_told_of_the_rules(command):
+    Path("talks.csv").write_text("Title,Speaker,Start Time,End Time\nA b,C d,9:00,10:00\n")
+    message = command("solve talks.csv").err
+    assert "'Title, Speaker, Start Time, End Time'" in message
+    assert "--intervals or --points" in message

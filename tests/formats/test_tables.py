@@ -76,7 +76,7 @@ def test_cases_that_are_read(name, options, n, m):
         ("correlations.csv", "most pairs"),
         ("distances.tsv", "most pairs"),
         ("flags.csv", "line 3: .* a zero or a no"),
-        ("bookings.csv", r"may be intervals.*--columns start,end\)$"),
+        ("bookings.csv", r"may be intervals.*--columns start,end\); for an item"),
         ("enrolments.csv", "line 1: .*--format groups"),
         ("two-in-a-cell.csv", "line 2: 'bo;cy' joins names"),
         ("cycle.lad", "LAD or PHYLIP, which cannot be read$"),

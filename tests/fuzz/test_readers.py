@@ -6,6 +6,7 @@
 import contextlib
 import os
 import random
+from pathlib import Path
 
 import pytest
 
@@ -32,6 +33,17 @@ GRAPHS = [
 ]
 SHOTS = ["0101\n1100\n", "shot,count\n0101,2\n1100,1\n", '{"0101": 2}', "[[0, 1, 0, 1]]",
          ",0,1,2,3\n0,1,0,1,0\n1,0,0,1,1\n", "0 2 3\n0 1\n", "vertex\n1\n3\n"]  # fmt: skip
+
+JOBS = [
+    ("t.csv --points x,y --radius 2 --weights w", "id,x,y,w\na,0,0,1\nb,1,1,2\nc,5,5,1\n"),
+    ("t.csv --points lat,lon --radius 99 --metric haversine", "id,lat,lon\na,0,1\nb,0.5,1\n"),
+    ("t.csv --intervals s,e", "id,s,e\na,9:00,11:00\nb,10:00,12:00\nc,11:00,13:00\n"),
+    ("t.csv --intervals s,e", "id,s,e\na,2020-01-30,2020-02-03\nb,2020-02-01,2020-02-20\n"),
+    ("t.csv --intervals l,r,b,t", "id,l,r,b,t\na,0,2,0,2\nb,1,3,1,3\n"),
+    ("pairs.csv --items t.csv --tiebreak case", "id,case\na,no\nb,yes\nc,no\n"),
+    ("t.csv --format graph6", "Bw\nD?{\nBo\n"),
+    ("t.csv --format sparse6", ":Fa@x^\n:An\n"),
+]
 
 
 def mutants(text):
@@ -68,3 +80,13 @@ def test_sets(text):
                 assert set(parse_solution(graph, mutant, "", Hints(), cover=False)) <= {0, 1, 2, 3}
             read += 1
     assert 0 < read < MUTATIONS
+
+
+@pytest.mark.parametrize(("options", "text"), JOBS, ids=range(len(JOBS)))
+def test_items_and_files_of_many_graphs(command, options, text):
+    Path("pairs.csv").write_text("source,target\na,b\n")
+    statuses = set()
+    for mutant in mutants(text):
+        Path("t.csv").write_bytes(mutant)
+        statuses.add(command(f"solve {options} -o out.csv").status)
+    assert statuses == {0, 2}

@@ -44,7 +44,8 @@ class Row(NamedTuple):
         return [column for column, cell in enumerate(self.cells) if cell]
 
     def fault(self, message: str) -> ValueError:
-        return ValueError(f"line {self.line}: {' '.join(self.cells).strip()[:60]!r} {message}")
+        between = ", " if any(" " in cell for cell in self.cells) else " "
+        return ValueError(f"line {self.line}: {between.join(self.cells).strip()[:60]!r} {message}")
 
 
 def integer(cell: str) -> int | None:

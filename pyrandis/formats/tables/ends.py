@@ -188,4 +188,6 @@ def unclear(
         ("METIS", "metis", counted and int(top[0].cells[0]) >= len(table) - 1),
     ]:
         readings += [f"for {use}, {table.hints.option('format', format)}"] if fitting else []
+    if readings and table.header and len(used) > 2:
+        readings.append("for an item in each row, the command's --intervals or --points")
     return row.fault(f"{fault}. Give {'; '.join(readings) or 'each end as one id, in one column'}")
