@@ -39,8 +39,8 @@ void unless_cut_short(Body body) try {
 struct Control {
     std::atomic<bool> stop{false};
     std::atomic<double> progress{0};  ///< The fraction done, as far as it is known.
-    std::atomic<double> fraction_proved{
-        0};                      ///< A guess at how much of a search tree is done. It only rises.
+    /// A guess at how much of a search tree is done. It only rises.
+    std::atomic<double> fraction_proved{0};
     std::optional<Wide> target;  ///< A value that ends the call.
     /// The seconds or work after which a thread first finished the call, as by reaching the target.
     std::atomic<double> finished_at{std::numeric_limits<double>::infinity()};

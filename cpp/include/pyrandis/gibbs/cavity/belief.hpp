@@ -12,8 +12,8 @@
 namespace pyrandis {
 
 struct BeliefOptions {
-    double tolerance =
-        1e-9;  ///< It has converged when no message changes by this fraction of itself.
+    /// It has converged when no message changes by this fraction of itself.
+    double tolerance = 1e-9;
     std::uint64_t max_sweeps = 1000;
     unsigned threads = 1;  ///< They do not affect the result.
     std::uint64_t seed = 0;

@@ -16,7 +16,7 @@ namespace detail {
 class Penalties {
   public:
     Penalties(const Graph& graph, Budget& budget)
-        : counters_(graph, budget), used_(counters_.members().size()), penalties_(graph.n()) {}
+        : counters_(graph, budget), used_(counters_.members()), penalties_(graph.n()) {}
 
     /// Builds a set around the vertex that joined last, until no move is left.
     const Vertices& round(Random& random, Budget& budget) {
