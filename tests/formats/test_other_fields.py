@@ -273,6 +273,12 @@ def highs(graph):
     return solver.getObjectiveValue()
 
 
+@pytest.mark.parametrize("n", [0, 3])
+def test_the_program_of_a_graph_without_edges_has_the_constraint_that_glpk_needs(n):
+    assert highs(ri.Graph([], n)) == n
+    assert Path("g.lp").read_text().count("<=") == 1
+
+
 def test_the_program_has_cliques_and_short_lines():
     g = ri.Graph.from_groups([range(200), range(150, 400)], [Fraction(v, 3) for v in range(400)])
     assert highs(g) == pytest.approx((149 + 399) / 3)

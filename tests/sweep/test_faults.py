@@ -57,6 +57,22 @@ def test_a_torn_last_record(sweep, tmp_path):
     assert finishes_with_each_result_once(sweep, tmp_path)
 
 
+def test_a_driver_that_dies_while_it_keeps_a_graph_leaves_no_draft(tmp_path):
+    plan = {"task": "solve", "keep": True, "graph": {"model": "gnm", "n": 9, "m": 9}}
+    dying = f"""
+import os, pathlib, pyrandis
+replace = pathlib.Path.replace
+pathlib.Path.replace = lambda x, to: os._exit(9) if to.suffix == ".npz" else replace(x, to)
+pyrandis.sweep.run({plan}, ".", workers=1)
+"""
+    assert subprocess.run([sys.executable, "-c", dying], cwd=tmp_path).returncode == 9
+    assert not list((tmp_path / "graphs").iterdir())
+    assert len(list(tmp_path.glob(".*.draft"))) == 1
+    table = ri.sweep.run(plan, tmp_path, workers=1)
+    assert list((tmp_path / "graphs").iterdir()) == [tmp_path / table.file[0]]
+    assert not list(tmp_path.glob(".*.draft"))
+
+
 def test_a_full_disk(sweep, tmp_path):
     # A limit on the size of files cuts a write short and fails the next, as a full disk does.
     failed = subprocess.run(
