@@ -53,9 +53,11 @@ def cases(rng):
     globe = np.column_stack([lat, lon])
     yield "a million points of the globe", points("haversine"), on_the_sphere, (globe, 30)
     yield "100,000 points in 8 dimensions", points(None), by_tree, (rng.random((100_000, 8)), 0.2)
-    starts = rng.uniform(0, MILLION, MILLION)
-    ends = starts + rng.exponential(3, MILLION)
-    yield "a million intervals", ri.Graph.from_intervals, by_sorting, (starts, ends)
+    for overlaps in (6, 40):
+        starts = rng.uniform(0, MILLION, MILLION)
+        ends = starts + rng.exponential(overlaps / 2, MILLION)
+        name = f"a million intervals, each overlapping {overlaps}"
+        yield name, ri.Graph.from_intervals, by_sorting, (starts, ends)
 
 
 def refusal(rng):

@@ -34,6 +34,19 @@ auto placer(Placed (*place)(std::uint64_t, double, std::uint64_t, const Control&
     };
 }
 
+/// A row for each member of each maximal clique: the vertex, and then the clique.
+py::array_t<std::int32_t> memberships_of(const Intervals& intervals) {
+    py::ssize_t count = 0;
+    intervals.for_each_membership([&](Vertex, Vertex) { ++count; });
+    py::array_t<std::int32_t> pairs({count, py::ssize_t{2}});
+    std::int32_t* next = pairs.mutable_data();
+    intervals.for_each_membership([&](Vertex v, Vertex clique) {
+        *next++ = static_cast<std::int32_t>(v);
+        *next++ = static_cast<std::int32_t>(clique);
+    });
+    return pairs;
+}
+
 using PointArray = py::array_t<double, py::array::c_style | py::array::forcecast>;
 
 }  // namespace
@@ -106,9 +119,12 @@ void bind_models(py::module_& module) {
                              [&](Control& control) { return pairs.graph(control); });
         });
     module.def("from_runs", [](Vertex n, const VertexArray& order, const VertexArray& beyond) {
-        return run_sized(std::uint64_t{n} * n, [&](Control& control) {
-            return from_runs(n, to_span(order), to_span(beyond), control);
+        auto [graph, intervals] = run_sized(std::uint64_t{n} * n, [&](Control& control) {
+            Intervals listed(n, to_span(order), to_span(beyond), control);
+            Graph built = listed.graph(control);
+            return std::pair(std::move(built), std::move(listed));
         });
+        return py::make_tuple(std::move(graph), memberships_of(intervals));
     });
     module.def("from_boxes", [](const PointArray& starts, const PointArray& ends) {
         const Boxes boxes{static_cast<std::size_t>(starts.shape(1)), to_span(starts),

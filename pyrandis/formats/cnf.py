@@ -6,7 +6,6 @@ import re
 import numpy as np
 
 from .. import _core
-from ..graph.arrays import runs
 from ..graph.labels import Indices, Labels
 from ..graph.source import Formula, Source
 from .tables.cells import Row
@@ -69,4 +68,6 @@ def _opposites(literals: Indices) -> Indices:
     first = np.searchsorted(literals[order], -literals[positive])
     counts = np.searchsorted(literals[order], -literals[positive], side="right") - first
     _core.require_within_limits(len(literals), int(counts.sum()))
-    return np.column_stack([np.repeat(positive, counts), order[runs(first, counts)]])
+    rank_in_run = np.arange(counts.sum()) - np.repeat(np.cumsum(counts) - counts, counts)
+    negative = order[np.repeat(first, counts) + rank_in_run]
+    return np.column_stack([np.repeat(positive, counts), negative])

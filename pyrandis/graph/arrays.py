@@ -23,11 +23,6 @@ class BadRow(ValueError):
             raise BadRow(int(faulty.argmax()) * len(faulty) // faulty.size, fault)
 
 
-def runs(firsts: NDArray[np.int64], lengths: NDArray[np.int64]) -> NDArray[np.int64]:
-    """So many consecutive numbers from each of the first ones, end to end."""
-    return np.arange(lengths.sum()) + np.repeat(firsts - np.cumsum(lengths) + lengths, lengths)
-
-
 def is_frame(value: Any) -> bool:
     """Whether it is a table of pandas, Polars or Arrow."""
     return hasattr(value, "columns")

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .. import _core
-from .arrays import BadRow, as_array, runs, with_names
+from .arrays import BadRow, as_array, with_names
 from .crowding import require_room, require_room_by_sampling
 from .labels import Labels
 from .source import Origin, Source
@@ -55,19 +55,12 @@ def overlapping(labels: Labels, axes: list[tuple[NDArray[Any], NDArray[Any]]]) -
 
 
 def _on_a_line(labels: Labels, starts: NDArray[Any], ends: NDArray[Any]) -> Source:
-    """In order of their starts, each interval overlaps a run of the next ones. Those that cover a
-    start are a clique, which is maximal if one of them covers no later start."""
+    """In order of their starts, each interval overlaps a run of the next ones."""
     order = np.argsort(starts)
     starts, ends = starts[order], ends[order]
     if (empty := starts == ends).any():
         order, starts, ends = order[~empty], starts[~empty], ends[~empty]
     beyond = np.searchsorted(starts, ends)
     require_room(len(labels), int(beyond.sum()) - len(order) * (len(order) + 1) // 2)
-    is_maximal = np.zeros(len(order) + 1, bool)
-    is_maximal[beyond] = True
-    cliques_before, order = np.cumsum(is_maximal, dtype=np.int64), order.astype(np.uint32)
-    first, counts = cliques_before[:-1], cliques_before[beyond] - cliques_before[:-1]
-    memberships: NDArray[Any] = np.empty((counts.sum(), 2), np.int32)
-    memberships[:, 0], memberships[:, 1] = np.repeat(order, counts), runs(first, counts)
-    adjacency = _core.from_runs(len(labels), order, beyond)
+    adjacency, memberships = _core.from_runs(len(labels), order, beyond)
     return Source(labels, adjacency, Origin(memberships=memberships))
