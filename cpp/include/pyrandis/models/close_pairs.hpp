@@ -75,8 +75,8 @@ class ClosePairs {
         }
         /// Just beyond the side, however the sum is rounded.
         [[nodiscard]] double end(Vertex v, std::size_t axis) const {
-            const double far = start(v, axis) + side;
-            return far + (std::abs(far) * 0x1p-51 + std::numeric_limits<double>::min());
+            const double edge = start(v, axis) + side;
+            return edge + (std::abs(edge) * 0x1p-51 + std::numeric_limits<double>::min());
         }
     };
 

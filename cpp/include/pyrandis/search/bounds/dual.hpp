@@ -27,10 +27,10 @@ class Dual : public Step<Weight> {
     }
 
     [[nodiscard]] double work_to_finish() const override {
-        constexpr double near = 0.03;
+        constexpr double close_gap = 0.03;
         constexpr double runs = 5;
-        return state.dual.certified() && state.gap() < near ? runs * least_work()
-                                                            : Budget::unlimited;
+        return state.dual.certified() && state.gap() < close_gap ? runs * least_work()
+                                                                 : Budget::unlimited;
     }
 
     void run(const Turn& turn) override {

@@ -19,8 +19,9 @@ class Prover : public Step<Weight> {
         if (fraction_done_ > 0 && state.looks_random() && work_to_finish() > state.work)
             return 0.05;
         if (fraction_done_ > 0 || bound_is_near()) return 6;
-        const bool small = state.graph.n() <= max_bitset_capacity && state.made_of_cliques();
-        return (small || state.few_candidates()) && least_work() < on_trust * state.work ? 3 : 0.05;
+        const bool few_cliques = state.graph.n() <= max_bitset_capacity && state.made_of_cliques();
+        const bool promising = few_cliques || state.few_candidates();
+        return promising && least_work() < on_trust * state.work ? 3 : 0.05;
     }
 
     /// The subtree in hand is lost when a turn ends, so turns must not shrink.
