@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from .arrays import BadRow
 
 _MISSING = "lacks its start or its end"
-_CLOCK = r"\d+:\d\d(:\d\d(\.\d+)?)?"
+_CLOCK = r"\d{1,6}:[0-5]\d(:[0-5]\d(\.\d+)?)?"  # More hours could overflow pandas' nanoseconds.
 _HALF_DAY = r"(?i)\d\d?(:\d\d){0,2} ?[ap]m"
 _ZONE = r".*:\d\d(\.\d+)? ?(Z|UTC|[+-]\d\d(:?\d\d)?)"
 
