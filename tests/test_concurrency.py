@@ -1,3 +1,4 @@
+import gc
 import multiprocessing
 import signal
 from concurrent.futures import ThreadPoolExecutor
@@ -38,7 +39,7 @@ def test_processes(method):
 
 
 HARD, DENSE = ri.gnm(3000, d=30, seed=1), ri.gnp(1500, 0.9, seed=1)
-PLANTED = ri.planted(3000, 300, d=30, seed=1)
+PLANTED, LATTICE = ri.planted(3000, 300, d=30, seed=1), king(38, 1)
 LONG_CALLS = {
     "generate": lambda: ri.random_regular(10**7, 4),
     "solve": lambda: ri.solve(HARD, effort=1e6),
@@ -53,7 +54,7 @@ LONG_CALLS = {
     "sample": lambda: ri.sample(HARD, 10**5, fugacity=0.02),
     "estimate": lambda: ri.estimate_log_count(HARD, effort=1e6),
     "tables": lambda: ri.count(ri.random_regular(200, 3, seed=1)),
-    "sweep": lambda: ri.degeneracies(king(38, 1)),
+    "sweep": lambda: ri.degeneracies(LATTICE),
     "listing": lambda: next(ri.independent_sets(ri.gnm(1000, d=30, seed=1), 200)),
     "best": lambda: next(ri.best_sets(HARD)),
     "cliques": lambda: next(ri.maximal_cliques(DENSE, 100)),
@@ -64,10 +65,14 @@ LONG_CALLS = {
 
 @pytest.mark.parametrize("name", LONG_CALLS)
 def test_a_signal_stops_a_call_that_would_not_end(name):
+    # Hypothesis adds a callback to the collector, and Python drops what is raised in one.
+    gc.disable()
     previous = signal.signal(signal.SIGVTALRM, signal.default_int_handler)
     signal.setitimer(signal.ITIMER_VIRTUAL, 0.2)
     try:
         with pytest.raises(KeyboardInterrupt):
             LONG_CALLS[name]()
     finally:
+        signal.setitimer(signal.ITIMER_VIRTUAL, 0)
         signal.signal(signal.SIGVTALRM, previous)
+        gc.enable()
