@@ -76,6 +76,33 @@ def test_stars_and_paths_are_proved():
     assert ri.solve(from_networkx(nx.path_graph(100_000)), weights=np.arange(100_000) % 7).optimal
 
 
+def greedy_by_ratio(graph, weights):
+    """The weight of that set, or None if two ratios were ever too close to call."""
+    left, total = graph.to_networkx(), 0
+    while left:
+        ranked = sorted((weights[v] / (1 + degree), v) for v, degree in left.degree)
+        ratio, v = ranked[-1]
+        if len(ranked) > 1 and ranked[-2][0] > 0.99 * ratio:
+            return None
+        total += weights[v]
+        left.remove_nodes_from([v, *left[v]])
+    return total
+
+
+@pytest.mark.parametrize("p", [0.1, 0.3, 0.6])
+def test_the_first_set_is_no_lighter_than_greedy_by_ratio(p):
+    pairs = []
+    for seed in range(100):
+        graph = ri.gnp(100, p, seed=seed)
+        weights = np.random.default_rng(seed).integers(1, 10**6, graph.n)
+        if expected := greedy_by_ratio(graph, weights):
+            first = ri.solve(graph, weights=weights, effort=1e-9, seed=1).steps[0]
+            assert first["name"] == "greedy"
+            pairs.append((first["value_gained"], expected))
+    assert all(found >= expected for found, expected in pairs)
+    assert sum(found == expected for found, expected in pairs) >= 5
+
+
 def test_a_time_limit_and_a_start():
     graph, sigma = ri.planted(3000, 100, d=300, seed=1)
     found = ri.solve(graph, weights=np.full(3000, 0.5), time_limit=0, start=sigma)

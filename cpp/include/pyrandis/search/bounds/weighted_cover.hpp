@@ -57,15 +57,13 @@ class WeightedCover {
 
     /// Lists cliques that v can join until they weigh enough, and returns their weight.
     Weight joinable(unsigned v, Weight enough) {
-        joining_.resize(cliques_.size() + 1);
-        std::size_t count = 0;
+        joining_.clear();
         Weight total = 0;
         for (std::uint32_t index = 0; index < cliques_.size() && total < enough; ++index) {
             if (!cliques_[index].common.contains(v) || cliques_[index].amount == 0) continue;
-            joining_[count++] = index;
+            joining_.push_back(index);
             total += cliques_[index].amount;
         }
-        joining_.resize(count);
         work += 10 + cliques_.size();
         return total;
     }

@@ -1,11 +1,9 @@
 // The greedy rules, each in linear time.
 #pragma once
 
-#include <map>
-
 #include "pyrandis/core/build.hpp"
 #include "pyrandis/core/degree_order.hpp"
-#include "pyrandis/search/instance.hpp"
+#include "pyrandis/search/heuristics/ratio_order.hpp"
 
 namespace pyrandis {
 
@@ -119,35 +117,21 @@ Vertices static_greedy(const Instance<Weight>& instance, Budget& budget) {
 /// Takes a vertex of greatest weight / (1 + remaining degree), to within 1%.
 template <class Weight>
 Vertices weighted_greedy(const Instance<Weight>& instance, Budget& budget) {
-    constexpr int dropped_bits = 45;  // Of a double's 52, which leaves 128 ranks to an octave.
     const Graph& graph = instance.graph;
-    Vertices degrees(graph.n());
-    const auto rank = [&](Vertex v) {
-        const double ratio = static_cast<double>(instance.weight(v)) / (1 + degrees[v]);
-        return std::bit_cast<std::uint64_t>(ratio) >> dropped_bits;
-    };
-    std::map<std::uint64_t, Vertices, std::greater<>> ranks;
-    for (Vertex v = 0; v < graph.n() && budget.spend(30); ++v) {
-        degrees[v] = graph.degree(v);
-        ranks[rank(v)].push_back(v);
-    }
-    // A rank only rises, so a vertex is met first where it was entered last.
+    detail::RatioOrder order(instance, budget);
     Vertices taken;
-    while (!ranks.empty() && !budget.exhausted()) {
-        const Vertex v = ranks.begin()->second.back();
-        ranks.begin()->second.pop_back();
-        if (ranks.begin()->second.empty()) ranks.erase(ranks.begin());
-        if (std::exchange(degrees[v], no_vertex) == no_vertex) continue;
+    Vertices dropped;
+    while (order.remaining() > 0 && !budget.exhausted()) {
+        const Vertex v = order.pop();
         taken.push_back(v);
+        dropped.clear();
         for (const Vertex u : graph.neighbors(v)) {
-            if (std::exchange(degrees[u], no_vertex) == no_vertex) continue;
-            budget.spend(20 * std::uint64_t{graph.degree(u)});
-            for (const Vertex w : graph.neighbors(u)) {
-                if (degrees[w] == no_vertex) continue;
-                const std::uint64_t before = rank(w);
-                --degrees[w];
-                if (rank(w) != before) ranks[rank(w)].push_back(w);
-            }
+            if (order.remove(u)) dropped.push_back(u);
+        }
+        // All are dropped before any is ranked again, which spares most of that on a dense graph.
+        for (const Vertex u : dropped) {
+            budget.spend(8 * std::uint64_t{graph.degree(u)});
+            for (const Vertex w : graph.neighbors(u)) order.lower_degree(w);
         }
     }
     return taken;
