@@ -4,15 +4,16 @@ import html
 import itertools
 import re
 from dataclasses import replace
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 from xml.parsers import expat
 
 import numpy as np
 
-from ..graph.labels import Labels
+from ..graph.labels import Indices, Labels
 from ..graph.source import Source
 from .files import naming_damage
 from .tables.cells import integer, weight
+from .tables.columns import to_cells, to_numpy
 
 Nodes: TypeAlias = dict[str, dict[str, Any]]
 """The attributes of each, by its id."""
@@ -20,6 +21,18 @@ Nodes: TypeAlias = dict[str, dict[str, Any]]
 _SEVERAL = "it holds several graphs, or nested ones; save each in a file of its own"
 _NUMBER_TYPES = {"int": int, "long": int, "integer": int, "float": float, "double": float}
 _GML_TOKEN = re.compile(r'"[^"]*"|#.*|[][]|[^\s\][]+')
+
+
+class _Ends(NamedTuple):
+    """The two ends of each edge in turn, as places among their distinct ids."""
+
+    ids: list[str]
+    places: Indices
+
+    @classmethod
+    def of(cls, ends: list[str]) -> "_Ends":
+        encoded = to_cells(ends).dictionary_encode()
+        return cls(encoded.dictionary.to_pylist(), to_numpy(encoded.indices))
 
 
 class _GraphML:
@@ -82,9 +95,9 @@ def read_graphml(data: bytes) -> Source:
         raise ValueError(_SEVERAL if found.graphs else "it holds no graph")
     # igraph numbers the nodes n0, n1 and so on, and keeps their names as an attribute.
     numbered = all(node == f"n{i}" for i, node in enumerate(found.nodes))
-    undeclared = itertools.filterfalse(found.nodes.__contains__, found.ends)
-    nodes: Nodes = found.nodes | {end: {} for end in undeclared}
-    return _named(nodes, found.ends, ["name"] if numbered else [], found.defaults)
+    ends = _Ends.of(found.ends)
+    nodes: Nodes = found.nodes | {end: {} for end in ends.ids if end not in found.nodes}
+    return _named(nodes, ends, ["name"] if numbered else [], found.defaults)
 
 
 def read_gml(text: str) -> Source:
@@ -92,12 +105,12 @@ def read_gml(text: str) -> Source:
         nodes, ends, graphs = _parse_gml(text)
     if graphs != 1:
         raise ValueError(_SEVERAL if graphs else "it cannot be read as GML: there is no graph")
-    if undeclared := set(ends) - nodes.keys():
+    if undeclared := set(ends.ids) - nodes.keys():
         raise ValueError(f"it cannot be read as GML: no node has the id {min(undeclared)}")
     return _named(nodes, ends, ["label", "name"], {})
 
 
-def _parse_gml(text: str) -> tuple[Nodes, list[str], int]:
+def _parse_gml(text: str) -> tuple[Nodes, _Ends, int]:
     """A key is followed by a value, or by more keys in brackets. Also the number of graphs."""
     nodes: Nodes = {}
     ends: list[str] = []
@@ -127,14 +140,14 @@ def _parse_gml(text: str) -> tuple[Nodes, list[str], int]:
         entries = outer
     if enclosing:
         raise ValueError("a bracket is not closed; it may be cut short")
-    return nodes, ends, graphs
+    return nodes, _Ends.of(ends), graphs
 
 
 def _gml_value(token: str) -> object:
     return html.unescape(token[1:-1]) if token[0] == '"' else weight(token)
 
 
-def _named(by_id: Nodes, ends: list[str], id_keys: list[str], defaults: dict[str, Any]) -> Source:
+def _named(by_id: Nodes, ends: _Ends, id_keys: list[str], defaults: dict[str, Any]) -> Source:
     """The ids, which are the first of `id_keys` that tells all nodes apart or else the file's own,
     fix the vertex order. A label or name that does so too becomes the vertex's name."""
     own_ids, nodes = list(by_id), [{**defaults, **node} for node in by_id.values()]
@@ -152,7 +165,7 @@ def _named(by_id: Nodes, ends: list[str], id_keys: list[str], defaults: dict[str
             labels = Labels(names.values, ids)
             break
     places = {own_ids[i]: place for place, i in enumerate(order)}
-    pairs = np.fromiter(map(places.__getitem__, ends), np.int64, len(ends)).reshape(-1, 2)
+    pairs = np.array([places[end] for end in ends.ids], np.int64)[ends.places].reshape(-1, 2)
     weights = [node.get("weight") for node in nodes]
     weights = [weight(x) if isinstance(x, str) else x for x in weights]
     return replace(Source.of_pairs(labels, pairs), attribute=lambda _: weights)
