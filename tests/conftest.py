@@ -1,6 +1,7 @@
 import contextlib
 import io
 import json
+import signal
 import socket
 import subprocess
 import sys
@@ -13,6 +14,9 @@ from pyrandis.cli import main
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+
+# A background job ignores Ctrl-C, and so would the commands that the tests start and interrupt.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @dataclass

@@ -246,15 +246,7 @@ def test_a_terminal_shows_progress_and_ctrl_c_prints_the_best_set():
     ours, theirs = pty.openpty()
     termios.tcsetwinsize(theirs, (24, 80))
     line = [*PYRANDIS, "solve", "gnm:n=20000,d=20", "--time-limit", "3600"]
-    with subprocess.Popen(
-        line,
-        stdout=subprocess.PIPE,
-        stderr=theirs,
-        text=True,
-        preexec_fn=lambda: signal.signal(
-            signal.SIGINT, signal.SIG_DFL
-        ),  # Background jobs ignore it.
-    ) as process:
+    with subprocess.Popen(line, stdout=subprocess.PIPE, stderr=theirs, text=True) as process:
         os.close(theirs)
         shown = b""
         while b"best" not in shown:

@@ -37,12 +37,7 @@ def finishes_with_each_result_once(sweep, folder):
 
 @pytest.mark.parametrize("stop", [signal.SIGKILL, signal.SIGINT])
 def test_a_stopped_driver(sweep, tmp_path, stop):
-    with subprocess.Popen(
-        sweep,
-        stdout=subprocess.PIPE,
-        stderr=subprocess.DEVNULL,
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
-    ) as driver:
+    with subprocess.Popen(sweep, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as driver:
         wait_until(lambda: len(whole_records(tmp_path)) >= 5)
         driver.send_signal(stop)
         driver.communicate(timeout=60)  # The pipe closes only when the workers have ended too.
