@@ -151,6 +151,14 @@ def test_graphml_and_gml(format, names):
         read(f"c.{format}", Path(f"b.{format}").read_text()[:-30])
 
 
+@pytest.mark.parametrize("format", ["graphml", "gml"])
+@pytest.mark.parametrize("n", [0, 3])
+def test_graphml_and_gml_without_edges(format, n):
+    getattr(nx, f"write_{format}")(nx.empty_graph(n), f"a.{format}")
+    graph = ri.read(f"a.{format}")
+    assert (graph.n, graph.m) == (n, 0)
+
+
 def test_weights_in_gml():
     other = igraph.Graph([(0, 1)], vertex_attrs={"weight": [3e-05, 2e22], "name": ["3e5 x", "b"]})
     other.write("a.gml")

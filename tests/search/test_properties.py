@@ -25,6 +25,22 @@ def test_proofs_against_integer_programming_at_every_scale(seed):
         assert independent(graph, found.vertices.tolist())
 
 
+@pytest.mark.parametrize("budget", [{"effort": 1e-9}, {"effort": 1e-4}, {"time_limit": 0}])
+@pytest.mark.parametrize("p", [0.02, 0.3, 0.7, 0.95])
+@pytest.mark.parametrize("search", [ri.solve, ri.max_clique, ri.min_vertex_cover])
+def test_a_search_that_is_cut_short_heeds_its_constraints(search, p, budget):
+    cover = search is ri.min_vertex_cover
+    for seed in range(8):
+        graph, rng = ri.gnp(600, p, seed=seed), np.random.default_rng(seed)
+        barred = np.flatnonzero(rng.random(graph.n) < [0.1, 0.9][seed % 2])
+        constraint = {"include" if cover else "exclude": barred}
+        assert (search(graph, seed=1, **constraint, **budget).mask[barred] == cover).all()
+
+        weights = rng.integers(1, 3, graph.n)
+        weights[barred] = 0
+        assert (search(graph, seed=1, weights=weights, **budget).mask[barred] == cover).all()
+
+
 @pytest.mark.parametrize("seed", range(16))
 def test_never_below_minimum_degree_greedy(seed):
     graph, weights = structured(seed, 4000)

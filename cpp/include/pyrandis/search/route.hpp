@@ -166,8 +166,11 @@ void search_sets(const Instance<Weight>& instance, Bracket<Weight>& best,
     if (best.optimal()) return;
     turn.record("greedy", best, [&](const Turn&) {
         best.improve(instance, repair(instance, best.vertices));
-        turn.budget.unmetered(
-            [&](Budget& lent) { improve_greedily(instance, best, greedy_random, lent); });
+        const auto greedily = [&](const auto& plain, auto& found, const Turn& own) {
+            own.budget.unmetered(
+                [&](Budget& lent) { improve_greedily(plain, found, greedy_random, lent); });
+        };
+        unless_cut_short([&] { with_plainest_form(instance, best, turn, greedily); });
     });
 }
 

@@ -21,7 +21,8 @@ Bracket<Weight> checked(const Instance<Weight>& instance, const SolveOptions& op
             "groups_of must have a row for each of the ", instance.graph.n(), " vertices");
     require(valid(options.start), "start is not a solution");
     auto best = Bracket<Weight>::of(instance, options.start);
-    std::erase_if(best.vertices, [&](Vertex v) { return instance.weight(v) == 0; });
+    const auto is_barred = [&](Vertex v) { return instance.weight(v) == 0; };
+    std::erase_if(best.vertices, is_barred);
     const Wide floor = std::clamp<Wide>(options.cutoff.value_or(0) - 1, 0, best.upper_bound);
     if constexpr (std::is_integral_v<Weight>)
         best.floor = static_cast<Weight>(floor.low);
@@ -33,7 +34,8 @@ Bracket<Weight> checked(const Instance<Weight>& instance, const SolveOptions& op
     search(best, turn);
     turn.record("check", best, [&](const Turn&) {
         best.vertices = members(membership(instance.graph.n(), best.vertices));
-        if (!valid(best.vertices) || instance.total(best.vertices) != best.value ||
+        const bool allowed = valid(best.vertices) && std::ranges::none_of(best.vertices, is_barred);
+        if (!allowed || instance.total(best.vertices) != best.value ||
             best.value > best.upper_bound)
             throw std::logic_error(
                 "the result failed its check; please report this graph and seed");

@@ -137,7 +137,8 @@ Vertices weighted_greedy(const Instance<Weight>& instance, Budget& budget) {
     return taken;
 }
 
-/// Makes `best` at least as good as the greedy rules, unless the budget ends first.
+/// Makes `best` at least as good as the greedy rules, unless the budget ends first. The weights
+/// must be positive.
 template <class Weight>
 void improve_greedily(const Instance<Weight>& instance, Bracket<Weight>& best, Random& random,
                       Budget& budget) {
