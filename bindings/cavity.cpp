@@ -5,7 +5,7 @@
 namespace pyrandis::bindings {
 namespace {
 
-py::tuple propagate(const Graph& graph, const py::array_t<double, py::array::c_style>& fugacities,
+py::tuple propagate(const Graph& graph, const Array<double>& fugacities,
                     const std::optional<VertexArray>& start, double tolerance,
                     std::uint64_t max_sweeps, unsigned threads, std::uint64_t seed,
                     const py::object& progress) {

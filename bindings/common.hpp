@@ -13,7 +13,12 @@ namespace pyrandis::bindings {
 
 namespace py = pybind11;
 
-using VertexArray = py::array_t<Vertex, py::array::c_style | py::array::forcecast>;
+/// An array that C++ may read as a span. NumPy copies any that is scattered, or that lies at an odd
+/// address, as one from Dask or from frombuffer may.
+template <class T, int flags = 0>
+using Array = py::array_t<T, py::array::c_style | py::detail::npy_api::NPY_ARRAY_ALIGNED_ | flags>;
+
+using VertexArray = Array<Vertex, py::array::forcecast>;
 
 template <class T, int flags>
 std::span<const T> to_span(const py::array_t<T, flags>& array) {

@@ -7,7 +7,7 @@
 namespace pyrandis::bindings {
 namespace {
 
-using IndexArray = py::array_t<std::int64_t, py::array::c_style | py::array::forcecast>;
+using IndexArray = Array<std::int64_t, py::array::forcecast>;
 
 /// Also the vertices that have a loop.
 std::pair<Graph, Vertices> from_pairs(std::uint64_t n, const IndexArray& pairs) {

@@ -47,7 +47,7 @@ py::array_t<std::int32_t> memberships_of(const Intervals& intervals) {
     return pairs;
 }
 
-using PointArray = py::array_t<double, py::array::c_style | py::array::forcecast>;
+using PointArray = Array<double, py::array::forcecast>;
 
 }  // namespace
 

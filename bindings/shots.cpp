@@ -6,7 +6,7 @@ namespace pyrandis::bindings {
 namespace {
 
 template <class T>
-using Batch = py::array_t<T, py::array::c_style | py::array::forcecast>;
+using Batch = Array<T, py::array::forcecast>;
 
 /// Calls visit(index, row) for each row of an array with a column for each vertex.
 template <class T, class Visit>

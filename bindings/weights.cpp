@@ -38,7 +38,7 @@ WeightArray narrowest(const std::vector<Wide>& weights, Wide absolute) {
 /// Returns the multiples, the same with 0 for the negative ones, the divisor, the exponent and the
 /// absolute sum; or None if that sum needs too many bits.
 template <class Number>
-py::object as_multiples(const py::array_t<Number, py::array::c_style>& values) {
+py::object as_multiples(const Array<Number>& values) {
     constexpr int most_bits = weight_bits<Wide> - 1;
     std::uint64_t divisor = 0;
     int least = std::numeric_limits<int>::max();

@@ -6,7 +6,7 @@
 namespace pyrandis::bindings {
 
 /// No entries for unit weights, one column for 64 bits, or else a high and a low word.
-using WeightArray = py::array_t<std::uint64_t, py::array::c_style>;
+using WeightArray = Array<std::uint64_t>;
 
 /// Returns body(span of weights).
 template <class Body>

@@ -66,7 +66,7 @@ def cluster(tmp_path):
         *local,
     ]
     lines = [[*dask, "scheduler", "--port", str(port), *local], worker, worker]
-    processes = [subprocess.Popen(line, stderr=subprocess.DEVNULL) for line in lines]
+    processes = [subprocess.Popen(line) for line in lines]
     try:
         with Client(address, timeout=120, set_as_default=False) as client:
             client.wait_for_workers(2, timeout=120)

@@ -4,6 +4,7 @@ import pickle
 import subprocess
 import sys
 
+import numpy as np
 import pytest
 
 import pyrandis as ri
@@ -73,3 +74,28 @@ def test_errors_keep_the_names_of_files(command):
 def test_the_default_number_of_sets_fits_any_memory(monkeypatch):
     monkeypatch.setattr(ri._core, "usable_memory", lambda: 10**6)
     assert ri.landscape.clusters(GRAPH, 2).sizes.sum() == ri.count(GRAPH, 2)
+
+
+def unaligned(values):
+    array = np.asarray(values)
+    moved = np.frombuffer(bytearray(1) + array.tobytes(), array.dtype, offset=1)
+    assert not moved.flags.aligned
+    return moved.reshape(array.shape)
+
+
+NUMBERS = np.random.default_rng(1).random((8, 8))
+
+
+@pytest.mark.parametrize(
+    ("call", "values"),
+    [
+        (lambda x: ri.Graph(x, 8).edges(), GRAPH.edges()),
+        (lambda x: ri.Graph.from_points(x, 1).edges(), NUMBERS),
+        (lambda x: ri.solve(GRAPH, weights=x, seed=1).mask, NUMBERS[0]),
+        (lambda x: ri.solve(GRAPH, weights=x, seed=1).mask, np.arange(8)),
+        (lambda x: ri.repair(GRAPH, x), NUMBERS),
+    ],
+)
+def test_an_array_at_an_odd_address(call, values):
+    """Reading it in place is undefined, which .ci/sanitize reports."""
+    assert np.array_equal(call(unaligned(values)), call(values))
