@@ -16,7 +16,7 @@ namespace py = pybind11;
 /// An array that C++ may read as a span. NumPy copies any that is scattered, or that lies at an odd
 /// address, as one from Dask or from frombuffer may.
 template <class T, int flags = 0>
-using Array = py::array_t<T, py::array::c_style | py::detail::npy_api::NPY_ARRAY_ALIGNED_ | flags>;
+using Array = py::array_t<T, flags | py::array::c_style | py::detail::npy_api::NPY_ARRAY_ALIGNED_>;
 
 using VertexArray = Array<Vertex, py::array::forcecast>;
 
